@@ -9,7 +9,7 @@ export function screenText(screen: Terminal, { ansi = false, rows = screen.rows 
     lines.push(ansi ? styledLine(line) : line.translateToString().trimEnd());
   }
   while (lines.at(-1) === "") lines.pop();
-  return lines.map((line) => line + (ansi ? "\r\n" : "\n")).join("");
+  return ansi ? lines.join("\r\n") : lines.map((line) => `${line}\n`).join("");
 }
 
 const RESET = "\x1b[0m";

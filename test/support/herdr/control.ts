@@ -10,6 +10,7 @@ const CONFIG = "onboarding = false\n\n[update]\nversion_check = false\nmanifest_
 
 /** Puts `herdr` in a world's bin, and returns the means to start, call and stop its server. */
 export function installHerdr({ home, bin, env }: { home: string; bin: string; env: Record<string, string> }) {
+  const program = REAL_HERDR || join(import.meta.dir, "cli.ts");
   const herdr = join(bin, "herdr");
   const configDir = join(home, ".config/herdr");
   const socket = join(configDir, "herdr.sock");
@@ -17,7 +18,7 @@ export function installHerdr({ home, bin, env }: { home: string; bin: string; en
   const serverEnv = { ...env };
   let server: Bun.Subprocess | undefined;
 
-  symlinkSync(REAL_HERDR || join(import.meta.dir, "cli.ts"), herdr);
+  symlinkSync(program, herdr);
   mkdirSync(configDir, { recursive: true });
   writeFileSync(join(configDir, "config.toml"), CONFIG);
 
@@ -52,7 +53,7 @@ export function installHerdr({ home, bin, env }: { home: string; bin: string; en
       const { root_pane } = await call("workspace.create", { cwd, focus: true });
       return {
         HERDR_ENV: "1",
-        HERDR_BIN_PATH: herdr,
+        HERDR_BIN_PATH: program,
         HERDR_SOCKET_PATH: socket,
         HERDR_WORKSPACE_ID: root_pane.workspace_id,
         HERDR_TAB_ID: root_pane.tab_id,
