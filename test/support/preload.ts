@@ -18,7 +18,24 @@ Object.assign(process.env, {
   XDG_CACHE_HOME: join(home, ".cache"),
 });
 
-setDefaultTimeout(60_000);
+// Given no `env`, Bun.spawn passes on the environment that this process started with, which is the user's own.
+for (const name of ["spawn", "spawnSync"] as const) {
+  const original = Bun[name] as (...args: unknown[]) => unknown;
+  const scrubbed = (first: object, options?: object) =>
+    Array.isArray(first) ? original(first, { env: process.env, ...options }) : original({ env: process.env, ...first });
+  Object.assign(Bun, { [name]: scrubbed });
+}
+
+// bunfig.toml has no timeout setting, and Bun forgets the default after each file, so it is set as each one loads.
+Bun.plugin({
+  name: "default timeout",
+  setup(build) {
+    build.onLoad({ filter: /\.test\.ts$/ }, async ({ path }) => {
+      setDefaultTimeout(60_000);
+      return { contents: await Bun.file(path).text(), loader: "ts" };
+    });
+  },
+});
 
 afterAll(async () => {
   await disposeAll();

@@ -17,7 +17,11 @@ const read = (target: string): Command => ({
   args: [target],
   flags: ["source", "lines", "format"],
   prints: "screen",
-  adjust: ({ source = "recent", lines, ...rest }) => ({ ...rest, source: snake(source), lines: lines && Number(lines) }),
+  adjust: ({ source = "recent", lines, ...rest }) => ({
+    ...rest,
+    source: snake(source),
+    lines: lines && Number(lines),
+  }),
 });
 
 const COMMANDS: Record<string, Command> = {

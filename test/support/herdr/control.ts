@@ -1,4 +1,4 @@
-import { mkdirSync, openSync, closeSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Json } from "../model/steps.ts";
 import { until } from "../until.ts";

@@ -3,7 +3,7 @@ import type { Json } from "../model/steps.ts";
 import { layoutOf, paneInfo, snapshot, tabInfo, workspaceInfo } from "./describe.ts";
 import { refuse, required } from "./errors.ts";
 import { allTabs, findTab, findWorkspace, focusedTab, state, type Tab } from "./state.ts";
-import { closeTab, focusTab, newWorkspace, openTab } from "./tabs.ts";
+import { checkedEnv, closeTab, focusTab, newWorkspace, openTab } from "./tabs.ts";
 
 export type Methods = Record<string, (params: Json) => Json>;
 
@@ -61,6 +61,7 @@ export const layoutMethods: Methods = {
     const workspace = old?.workspace ?? findWorkspace(params.workspace_id);
     if (required(root, "type") !== "pane") refuse("invalid_layout", "the stand-in for herdr has no splits");
     if (command?.length === 0) refuse("invalid_layout", "pane command must not be empty");
+    checkedEnv(env ?? {}, "invalid_layout");
 
     const tab = openTab(workspace, { command, cwd: cwd ?? old?.cwd, env, label: params.tab_label ?? old?.label });
     tab.paneLabel = label ?? undefined;

@@ -111,10 +111,10 @@ function folderOrHome(path?: string): string {
   return path && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : (process.env.HOME ?? "/");
 }
 
-function checkedEnv(env: Record<string, string>) {
+export function checkedEnv(env: Record<string, string>, code = "invalid_env") {
   for (const [key, value] of Object.entries(env)) {
     if (typeof value !== "string") refuse("invalid_request", `invalid request: env value for ${key} is not a string`);
-    if (!key || key.includes("=") || (key + value).includes("\0")) refuse("invalid_env", `invalid env entry ${key}`);
+    if (!key || key.includes("=") || (key + value).includes("\0")) refuse(code, `invalid env entry ${key}`);
   }
   return env;
 }

@@ -25,7 +25,11 @@ export const openai: Protocol = {
   reply(content) {
     const id = newId("resp");
     const items = typeof content === "string" ? [messageItem(content)] : content.map(callItem);
-    const usage = { input_tokens: INPUT_TOKENS, output_tokens: OUTPUT_TOKENS, total_tokens: INPUT_TOKENS + OUTPUT_TOKENS };
+    const usage = {
+      input_tokens: INPUT_TOKENS,
+      output_tokens: OUTPUT_TOKENS,
+      total_tokens: INPUT_TOKENS + OUTPUT_TOKENS,
+    };
     return eventStream([
       { type: "response.created", response: { id } },
       ...items.map((item, output_index) => ({ type: "response.output_item.done", output_index, item })),

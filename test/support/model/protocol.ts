@@ -36,6 +36,8 @@ export function textOf(content: Json): string {
 }
 
 export function eventStream(events: Json[]): Response {
-  const frames = events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+  const frames = events.map(
+    (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+  );
   return new Response(frames.join(""), { headers: { "content-type": "text/event-stream" } });
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { Entry } from "./protocol.ts";
-import { type Failure, type ModelRequest, type Reply, type Step, say } from "./steps.ts";
+import { type Entry, textOf } from "./protocol.ts";
+import { type Failure, type Json, type ModelRequest, type Reply, type Step, say } from "./steps.ts";
 
 const MARK = /MARK[0-9A-F]{8}/g;
 
@@ -46,5 +46,13 @@ export function createScripts() {
   };
 }
 
-// Claude may retry with another model, and rewords its own reminders when it does.
-const fingerprint = ({ texts }: ModelRequest) => texts.filter((text) => !text.startsWith("<system-reminder>")).join("\n");
+// Claude retries a 400 with other models, and moves its own notes between system messages and reminders as it does.
+function fingerprint({ agent, body, texts }: ModelRequest): string {
+  const isNote = (text: string) => text.startsWith("<system-reminder>") && !text.match(MARK);
+  if (agent !== "claude") return texts.join("\n");
+  const blocks: Json[] = body.messages.flatMap(({ role, content }: Json) => (role === "system" ? [] : content));
+  return blocks
+    .map((block) => block.id ?? textOf(block))
+    .filter((text) => !isNote(text))
+    .join("\n");
+}
