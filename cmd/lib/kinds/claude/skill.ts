@@ -1,0 +1,13 @@
+import commands from "../../../../skills/herd/references/commands.md" with { type: "text" };
+import skill from "../../../../skills/herd/SKILL.md" with { type: "text" };
+
+// The skill as it was when this binary was built.
+
+export const SKILL: string = skill;
+
+/** SKILL.md, less its front matter. */
+export const PLAYBOOK: string = skill.replace(/^---\n[\s\S]*?\n---\n+/, "");
+
+export const REFERENCES: Record<string, string> = {
+  "commands.md": commands,
+};
