@@ -1,0 +1,20 @@
+import { records } from "../store/records";
+import { type Caller, isWorker } from "./caller";
+import type { WorkerView } from "./view";
+
+/** What whoever spawned a worker would not otherwise know. */
+export function spawnNotes(worker: WorkerView, caller: Caller, askedHeadless: boolean): string[] {
+  const notes: string[] = [];
+  if (worker.host === "headless" && !askedHeadless && !isWorker(caller) && firstTime("headless")) {
+    notes.push("No herdr server is running, so workers run headless. See them with herd ls and herd logs.");
+  }
+  if (worker.state === "queued" || worker.state === "failed") notes.push(`It is ${worker.state}. ${worker.detail}`);
+  return notes;
+}
+
+function firstTime(subject: string): boolean {
+  const said = records<true>("said");
+  if (said.get(subject)) return false;
+  said.set(subject, true);
+  return true;
+}
