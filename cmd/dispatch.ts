@@ -1,0 +1,8 @@
+import { HerdError } from "./lib/base/errors";
+import { command } from "./lib/cli/command";
+
+export default command({
+  meta: { name: "dispatch", description: "Not built yet", examples: [], hidden: true },
+  args: {},
+  run: () => Promise.reject(new HerdError("usage", "herd dispatch is not built yet.", "See herd --help")),
+});

@@ -1,0 +1,10 @@
+export const jsonFlag = { type: "boolean", description: "Print JSON" } as const;
+
+export const nameArg = { type: "positional", description: "A worker's name or id", completes: "workers" } as const;
+
+export const patternsArg = {
+  type: "positional",
+  multiple: true,
+  description: "Names, ids or patterns: * matches within a segment, ** at any depth",
+  completes: "workers",
+} as const;

@@ -1,0 +1,36 @@
+import type { Group } from "./lib/cli/command";
+
+export default {
+  meta: {
+    name: "herd",
+    description: "Hand tasks to coding agents, each in its own herdr tab, and collect their reports",
+    examples: ["herd-up", 'herd-spawn fix-auth . "Fix the flaky auth test"', "herd-wait"],
+  },
+  subCommands: {
+    up: () => import("./up"),
+    spawn: () => import("./spawn"),
+    wait: () => import("./wait"),
+    ask: () => import("./ask"),
+    send: () => import("./send"),
+    answer: () => import("./answer"),
+    ls: () => import("./ls"),
+    top: () => import("./top"),
+    attach: () => import("./attach"),
+    logs: () => import("./logs"),
+    events: () => import("./events"),
+    kill: () => import("./kill"),
+    resume: () => import("./resume"),
+    rm: () => import("./rm"),
+    diff: () => import("./diff"),
+    merge: () => import("./merge"),
+    run: () => import("./run"),
+    scaffold: () => import("./scaffold"),
+    loop: () => import("./loop"),
+    dispatch: () => import("./dispatch"),
+    doctor: () => import("./doctor"),
+    completions: () => import("./completions"),
+    version: () => import("./version"),
+    keep: () => import("./keep"),
+    hook: () => import("./hook"),
+  },
+} satisfies Group as Group;
