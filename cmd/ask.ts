@@ -4,6 +4,7 @@ import { jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
 import { interruption } from "./lib/cli/interruption";
 import { note, print } from "./lib/ui/print";
+import { withProgress } from "./lib/ui/waiting";
 import { ask } from "./lib/workers/ask";
 
 export default command({
@@ -18,7 +19,9 @@ export default command({
     json: jsonFlag,
   },
   async run({ args }) {
-    const result = await ask(await textOrStdin(args.task, "task"), { ...agentOptions(args), signal: interruption() });
+    const task = await textOrStdin(args.task, "task");
+    const options = { ...agentOptions(args), signal: interruption() };
+    const result = await withProgress((progress) => ask(task, { ...options, ...progress }));
     print(result, { json: args.json, as: ({ report }) => safeText(report ?? "") });
     for (const request of result.denied ?? [])
       note(`Denied, as it needs approval (see --allow): ${oneLine(request, 200)}`);

@@ -2,6 +2,7 @@ import type { Colors } from "picocolors/types";
 import { formatDuration } from "../base/duration";
 import { oneLine } from "../base/text";
 import { describeRequest } from "../workers/quote";
+import { needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import { colors, isTerminal } from "./colors";
 import { table } from "./table";
@@ -19,6 +20,18 @@ const STATE_COLORS = {
 
 export function stateLabel({ state, reason }: WorkerView, paint: Colors): string {
   return state ? paint[STATE_COLORS[state]](reason ? `${state} (${reason})` : state) : "head";
+}
+
+/** How many are in each state, with those that need a person first. */
+export function tally(views: WorkerView[], paint: Colors): string {
+  const byState = Object.groupBy(views, (view) => (needsAttention(view) ? "attention" : (view.state ?? "head")));
+  const waiting = byState.attention?.length;
+  const counts = (["working", "starting", "queued", "done", "failed"] as const).map(
+    (state) => byState[state] && paint[STATE_COLORS[state]](`${byState[state].length} ${state}`),
+  );
+  return [waiting && paint.bold(paint.yellow(`${waiting} ${waiting === 1 ? "needs" : "need"} you`)), ...counts]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** How long the task has run, or ran. */
