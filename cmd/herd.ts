@@ -1,4 +1,3 @@
-#!/usr/bin/env -S bun --no-env-file --config=/dev/null
 import { basename } from "node:path";
 import { resolveInvocation } from "./lib/cli/resolve";
 import root from "./verbs";
@@ -7,7 +6,7 @@ async function main(words: string[]): Promise<number> {
   // Until the line is parsed, this is only a guess.
   let json = words.includes("--json");
   try {
-    const program = basename(Bun.isStandaloneExecutable ? process.argv0 : Bun.main, ".ts");
+    const program = basename(process.argv0);
     const asksVersion = words.length === 1 && (words[0] === "--version" || words[0] === "-v");
     const invocation = await (asksVersion
       ? resolveInvocation(root, "herd", ["version"])
