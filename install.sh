@@ -109,6 +109,16 @@ build() {
     die "$(cat "$work/log")" "herd could not be built, so nothing was installed. The cause is above."
 }
 
+# Bun signs what it builds for Apple silicon, but leaves its own signature, which no longer fits, on Intel builds.
+sign() {
+  [ "$(uname -s)" = Darwin ] || return 0
+  ! codesign --verify "$binary" 2>/dev/null || return 0
+  cp "$binary" "$work/signed"
+  codesign --force --sign - --identifier herd "$work/signed" 2>"$work/log" ||
+    die "$(cat "$work/log")" "herd could not be signed, so nothing was installed. The cause is above."
+  binary=$work/signed
+}
+
 need_folder() {
   { mkdir -p "$1" && [ -w "$1" ]; } || die "Cannot write to $1, so nothing was installed." "$2"
 }
@@ -140,6 +150,7 @@ install_herd() {
     binary=$here/herd
     [ -f "$binary" ] || die "There is no herd beside this script." "Run it from a checkout, or from a whole release archive."
   fi
+  sign
   version=$("$binary" --version) ||
     die "This herd does not run here ($(uname -sm)), so nothing was installed." \
       "Take the archive for this platform, or see docs/install.md."
