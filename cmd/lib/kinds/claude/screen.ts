@@ -2,6 +2,8 @@ import { plainLines, undimmed } from "../screen";
 import type { Look } from "../tab";
 
 const RULE = /^─{8,}/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the cursor, in reverse video, on a dim placeholder's first letter
+const CURSOR_ON_PLACEHOLDER = /\u001b\[(?:0;)?7m[^\u001b]{1,2}(?=(?:\u001b\[0m)?\u001b\[(?:0;)?2m)/;
 const DIALOG_FOOTER = /\besc to (cancel|exit|go back|close)|enter to (confirm|select|continue)/i;
 
 /** The input box is a line that starts with `❯`, between two rules. A dialog takes its place. */
@@ -16,7 +18,10 @@ export function look(screen: string): Look {
     return { is: "dialog", request: { type: "dialog", summary: title.trim(), detail: detail.join("\n") } };
   }
   if (top < 0 || !/^[❯!]/.test(lines[top + 1] ?? "")) return { is: "unknown" };
-  const box = screen.split(/\r?\n/).slice(top + 1, bottom);
+  const box = screen
+    .split(/\r?\n/)
+    .slice(top + 1, bottom)
+    .map((line) => line.replace(CURSOR_ON_PLACEHOLDER, ""));
   const text = box.map(undimmed).join("\n").replace(/^❯/, "").trim();
   if (below.some((line) => /esc to interrupt/.test(line))) return { is: "busy", draft: text !== "" };
   return text === "" ? { is: "ready" } : { is: "draft", text };
