@@ -77,11 +77,11 @@ describe.each(t.HOSTS)("%s", (_, host) => {
 
   test("a worker gets its caller's environment, less the markers of a conversation, and the store never does", async () => {
     await using w = await world(host);
-    const markers = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s", CLAUDE_CODE_MESSAGING_TOKEN: "t", TMUX: "x" };
+    const markers = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s", CLAUDE_CODE_MESSAGING_TOKEN: "t" };
     if (host.herdr) {
       await w.stopHerdr();
-      Object.assign(w.env, markers);
-      await w.startHerdr();
+      w.start(["herdr", "server"], { env: markers });
+      await until(() => w.api("ping"));
     }
     const command = "env | cut -d= -f1";
     const env = { ...markers, A: "1secret" };

@@ -11,7 +11,7 @@ import { clearReport, takeReport } from "../workers/reports";
 import { hasEnded } from "../workers/state";
 import { Ledger } from "./ledger";
 import { logFault } from "./log";
-import { messageFor } from "./prompts";
+import { isFromHerd, messageFor } from "./prompts";
 import { concludeTurn, type Sequel } from "./turn";
 
 /** Turns what the agent does into records. It knows which task the agent has, so nothing is booked to another. */
@@ -87,7 +87,8 @@ export class Conversation implements Listener {
   }
 
   turnStarted(prompt: string | null): void {
-    const fromPerson = prompt !== null && this.unconfirmedSince === null;
+    // A transcript can show herd's own prompt after the report that answers it.
+    const fromPerson = prompt !== null && this.unconfirmedSince === null && !isFromHerd(prompt);
     this.unconfirmedSince = null;
     this.sequel = null;
     this.lastTurnAt = performance.now();

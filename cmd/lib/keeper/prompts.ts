@@ -28,6 +28,11 @@ export function messageFor(worker: Worker, kind: Kind, task: Task, remembers: bo
   return parts.filter(Boolean).join("\n\n");
 }
 
+/** An agent may wrap a paste in a tag. */
+export function isFromHerd(prompt: string): boolean {
+  return /^\s*(<[^>]*>\s*)?(Task|Message) from herd:/.test(prompt);
+}
+
 const CARRY_ON =
   "Message from herd: you were stopped in the middle of the task below. See how far you had got, repeat nothing that " +
   "is already done, and carry on.";
