@@ -1,8 +1,30 @@
-import { HerdError } from "./lib/base/errors";
+import { jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
+import { colors, isTerminal } from "./lib/ui/colors";
+import { note, print } from "./lib/ui/print";
+import { treeLines, treeOf } from "./lib/ui/top/tree";
+import { list } from "./lib/workers/list";
 
 export default command({
-  meta: { name: "top", description: "Not built yet", examples: [], hidden: true },
-  args: {},
-  run: () => Promise.reject(new HerdError("usage", "herd top is not built yet.", "See herd --help")),
+  meta: {
+    name: "top",
+    description: "Watch the herd live, and deal with the workers that need you",
+    examples: ["herd top", "herd top 'review/**' --all"],
+  },
+  args: {
+    pattern: { type: "positional", required: false, description: "A name, id or pattern", completes: "workers" },
+    all: { type: "boolean", description: "Closed workers too" },
+    json: { ...jsonFlag, description: "Print JSON, once" },
+  },
+  async run({ args: { pattern, all, json } }) {
+    if (!json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb")
+      return (await import("./lib/ui/top/dashboard")).dashboard(pattern, all);
+    const rows = treeOf(await list(pattern, { all, texts: json }));
+    if (rows.length === 0 && !json) return note(all ? "No workers." : "No open workers. --all lists closed ones too.");
+    const as = (): string => treeLines(rows, { first: 0, count: rows.length, width: Infinity }, colors()).join("\n");
+    print(
+      rows.map(({ view }) => view),
+      { json, as },
+    );
+  },
 });

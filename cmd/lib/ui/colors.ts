@@ -6,7 +6,7 @@ export function isTerminal(fd: number): boolean {
   return fstatSync(fd).isCharacterDevice() && require("node:tty").isatty(fd);
 }
 
-const PLAIN = new Proxy({}, { get: (_, key) => (key === "isColorSupported" ? false : String) }) as Colors;
+export const PLAIN = new Proxy({}, { get: (_, key) => (key === "isColorSupported" ? false : String) }) as Colors;
 
 /** picocolors for a terminal that wants colour, and else the same functions doing nothing. */
 export function colors(fd = 1): Colors {

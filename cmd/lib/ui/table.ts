@@ -21,3 +21,9 @@ export function pad(line: string, width: number): string {
   const cut = fit(line, width);
   return cut + " ".repeat(Math.max(0, width - Bun.stringWidth(cut)));
 }
+
+/** The line as lines of at most `width` columns. Unless it is broken `atWords`, every space is kept. */
+export function wrap(line: string, width: number, atWords: boolean): string[] {
+  if (Bun.stringWidth(line) <= width) return [line];
+  return Bun.wrapAnsi(line, width, { hard: true, wordWrap: atWords, trim: atWords }).split("\n");
+}

@@ -5,6 +5,7 @@ import { describeRequest } from "../workers/quote";
 import { needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import { colors, isTerminal } from "./colors";
+import { withTildes } from "./home";
 import { table } from "./table";
 
 const STATE_COLORS = {
@@ -49,7 +50,7 @@ export function tokenCount({ tokens }: WorkerView): string {
 /** What it needs, what it is doing, or what it was asked: whichever says most now. */
 export function doing(view: WorkerView): string {
   if (view.requests?.[0]) return describeRequest(view.requests[0]);
-  return oneLine(view.detail ?? view.activity ?? view.title ?? view.cwd, 160);
+  return withTildes(oneLine(view.detail ?? view.activity ?? view.title ?? view.cwd, 160));
 }
 
 export function workerTable(views: WorkerView[]): string {
