@@ -14,6 +14,7 @@ export default command({
     examples: [
       'herd-spawn fix-auth ~/proj "Fix the flaky auth test in tests/auth_test.py"',
       'herd-spawn -k codex --after fix-auth review @fix-auth "Review the diff"',
+      'herd-spawn --worktree --check "npm test" dark-mode . "Add a dark theme"',
       'herd-spawn -k shell --wait tests . "npm test"',
     ],
   },
@@ -29,6 +30,9 @@ export default command({
       description: "Start when these have succeeded, with their reports",
       completes: "workers",
     },
+    worktree: { type: "boolean", description: "Work on a new branch, herd/<name>, in a folder of its own" },
+    base: { type: "string", valueHint: "ref", description: "What the worktree starts from (HEAD)" },
+    setup: { type: "string", valueHint: "command", description: "A command to run first in the new worktree" },
     check: { type: "string", valueHint: "command", description: "A command that must pass before the task is done" },
     attempts: { type: "string", valueHint: "n", description: "How often it may try to pass the check (3)" },
     gc: { type: "enum", options: GC_POLICIES, description: "When to close it once it has finished (auto)" },
@@ -38,10 +42,10 @@ export default command({
   },
   async run({ args }) {
     const caller = currentCaller();
-    const { name, cwd, check, gc, headless, json } = args;
+    const { name, cwd, worktree, base, setup, check, gc, headless, json } = args;
     const worker = await spawn({
       ...agentOptions(args),
-      ...{ caller, name, cwd, check, gc, headless },
+      ...{ caller, name, cwd, worktree, base, setup, check, gc, headless },
       task: await textOrStdin(args.task, "task"),
       after: args.after.flatMap((list) => list.split(",")).map((each) => each.trim()),
       attempts: args.attempts === undefined ? undefined : Number(args.attempts),

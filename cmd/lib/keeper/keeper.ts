@@ -1,12 +1,14 @@
 import { asHerdError } from "../base/errors";
 import { guardGroup, within } from "../base/process";
 import { alarm } from "../base/watch";
+import { withoutRedirects } from "../git/run";
 import { herdrPane } from "../hosts/herdr/pane";
 import { kindOf } from "../kinds";
 import { listen } from "../store/bells";
 import { currentTask } from "../store/tasks";
 import type { Ending, Worker } from "../store/types";
 import { getWorker } from "../store/workers";
+import { changesOf } from "../workers/changes";
 import { closeWorker } from "../workers/close";
 import { takeEnvironment } from "../workers/environment";
 import { startQueued } from "../workers/queue";
@@ -14,6 +16,7 @@ import { serveCalls } from "./calls";
 import { Conversation } from "./conversation";
 import { deadline } from "./deadline";
 import { Minder } from "./minder";
+import { prepareFolder } from "./prepare";
 import { nameAgent } from "./presence";
 import { HUNG_UP, handleSignals } from "./signals";
 import { startAgent } from "./start";
@@ -27,6 +30,7 @@ export class Keeper {
   readonly #ended = Promise.withResolvers<Ending>();
   readonly #alarm = alarm();
   readonly #followDeadline = deadline(this.#ended.resolve);
+  readonly #stopping = new AbortController();
   #minder: Minder | null = null;
   #lastState: string | undefined;
   /** Launches of other workers that this one has under way, and must see through before it exits. */
@@ -41,15 +45,16 @@ export class Keeper {
     const { worker } = this;
     const ownsKeys = kindOf(worker.kind).reportsBy !== "output" && worker.host.type !== "headless";
     handleSignals(worker, ownsKeys, (ending) => this.#end(ending));
-    this.#start().catch((error) => {
+    const started = this.#start().catch((error) => {
       const { message, hint } = asHerdError(error);
-      this.#end({ reason: "exited", detail: `${message} ${hint}` });
+      this.#end({ reason: "exited", detail: `${message} ${hint}`.trimEnd() });
     });
     void this.#loop();
 
     const ending = await this.#ended.promise;
+    this.#stopping.abort();
     // The agent goes first, so that a report that it writes at the last moment is there to be read.
-    const stopped = Promise.resolve(this.#minder?.stop()).catch(this.fault);
+    const stopped = Promise.all([started, this.#minder?.stop()]).catch(this.fault);
     await (ending === HUNG_UP ? within(HANGUP_MS, stopped) : stopped);
     closeWorker(worker.id, ending);
     await Promise.all([stopped, this.#starting]);
@@ -60,7 +65,10 @@ export class Keeper {
     const { worker } = this;
     const kind = kindOf(worker.kind);
     const pane = worker.pane && herdrPane(worker.pane);
-    const env = takeEnvironment(worker);
+    const given = takeEnvironment(worker);
+    const env = worker.worktree ? withoutRedirects(given) : given;
+    await prepareFolder(worker, env, this.#stopping.signal);
+    this.#stopping.signal.throwIfAborted();
     const conversation = new Conversation(worker, kind, {
       changed: this.#alarm.ring,
       ended: (ending) => Promise.resolve(this.#minder?.lastCheck()).finally(() => this.#end(ending)),
@@ -103,6 +111,7 @@ export class Keeper {
       const state = `${task?.id} ${task?.state}`;
       if (state !== this.#lastState) this.#starting = Promise.all([this.#starting, startQueued().catch(this.fault)]);
       this.#lastState = state;
+      if (worker && task) changesOf(worker, task);
     } catch (error) {
       this.fault(error);
     }

@@ -44,6 +44,38 @@ export interface Ending {
   detail: string;
 }
 
+export interface Worktree {
+  path: string;
+  branch: string;
+  /** The commit that the worker's unlanded work starts from. */
+  base: string;
+  /** The branch that it lands on. Null if it came from none. */
+  target: string | null;
+  /** The repository's git folder, and this worktree's own within it. */
+  repo: string;
+  gitDir: string;
+  /** The user's checkout that it was spawned from. */
+  origin: string;
+  setup: string | null;
+  /** The worker whose result is to become its base. */
+  follows: string | null;
+  /** `empty` has a branch and a folder, `filled` its files, and `ready` has been set up. */
+  stage: "planned" | "empty" | "filled" | "ready" | "removed";
+  /** A commit in its history whose changes the target has, but only as a squash. */
+  squashed: string | null;
+  /** What a merge left to resolve, after which task, and the label on its markers. */
+  conflict: { taskId: number; files: string[]; label: string } | null;
+  /** The target's commit before and after it last landed. */
+  landed: { from: string; to: string } | null;
+}
+
+/** Files changed, and lines added and removed. */
+export interface Changes {
+  files: number;
+  added: number;
+  removed: number;
+}
+
 export interface Worker {
   id: string;
   name: string;
@@ -57,6 +89,7 @@ export interface Worker {
   parent: string | null;
   depth: number;
   flags: Flags;
+  worktree?: Worktree;
   host: HostRef;
   dataDir: string;
   reportPath: string;
@@ -130,6 +163,8 @@ export interface Task {
   retries: number;
   timeoutMs: number | null;
   check: Check | null;
+  /** Absent until they are counted, and null if they could not be. */
+  changes?: Changes | null;
   tokens: Tokens | null;
   activity: string | null;
   /** Requests that were denied for want of anyone to ask. */

@@ -1,11 +1,13 @@
 import type { Colors } from "picocolors/types";
 import { EXIT_CODES } from "../base/errors";
 import { plural, safeText, visibleText } from "../base/text";
+import type { Changes } from "../store/types";
 import { nameIn } from "../workers/names";
 import { answerCommands, describeRequest } from "../workers/quote";
 import { needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import type { Waited } from "../workers/wait";
+import type { Saved } from "../workers/worktree-release";
 import { colors } from "./colors";
 import { note, outputLine, print } from "./print";
 import { doing, elapsed, stateLabel, tokenCount } from "./workers";
@@ -46,6 +48,14 @@ export function quoted(text: string, paint: Colors): string {
   return safeText(text).trimEnd().replace(/^/gm, paint.dim("│ "));
 }
 
+export function changesText({ files, added, removed }: Changes): string {
+  return `${plural(files, "file")}, +${added} -${removed}`;
+}
+
+export function savedText({ ref, path, restore }: Saved): string {
+  return ref ? `What had not landed is saved. Get it back with: ${restore}` : `Its worktree and branch stay: ${path}`;
+}
+
 function resultText(view: WorkerView, name: string, room: number, paint: Colors): string {
   const tokens = tokenCount(view);
   const facts = [view.kind, elapsed(view), tokens && `${tokens} tokens`].filter(Boolean).join(", ");
@@ -60,6 +70,12 @@ function resultText(view: WorkerView, name: string, room: number, paint: Colors)
       `The check ${view.check.passed ? "passed" : "failed"}, after ${plural(view.check.attempts, "attempt")}.`,
     );
     if (view.reason === "check") lines.push(quoted(`$ ${view.check.command}\n${view.check.output}`, paint));
+  }
+  if (view.changes) {
+    const where = view.worktree ? ` on ${view.worktree.branch}` : "";
+    lines.push(
+      view.changes.files > 0 ? `Changed ${changesText(view.changes)}${where}: herd diff ${name}` : "Changed no file.",
+    );
   }
   for (const request of view.requests ?? []) {
     const shown =

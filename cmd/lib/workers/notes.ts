@@ -1,6 +1,7 @@
 import { records } from "../store/records";
 import { type Caller, isWorker } from "./caller";
 import type { WorkerView } from "./view";
+import { folderNotes } from "./worktree-notes";
 
 /** What whoever spawned a worker would not otherwise know. */
 export function spawnNotes(worker: WorkerView, caller: Caller, askedHeadless: boolean): string[] {
@@ -8,6 +9,7 @@ export function spawnNotes(worker: WorkerView, caller: Caller, askedHeadless: bo
   if (worker.host === "headless" && !askedHeadless && !isWorker(caller) && firstTime("headless")) {
     notes.push("No herdr server is running, so workers run headless. See them with herd ls and herd logs.");
   }
+  notes.push(...folderNotes(worker, caller));
   if (worker.state === "queued" || worker.state === "failed") notes.push(`It is ${worker.state}. ${worker.detail}`);
   return notes;
 }

@@ -10,14 +10,16 @@ import { records } from "../store/records";
 import { dependantsOf, getTask, tasksOf } from "../store/tasks";
 import type { Worker } from "../store/types";
 import { deleteWorker, getWorker, workerNamed, workersClosedBefore } from "../store/workers";
-import { type CallerOption, currentCaller, requireAuthority } from "./caller";
+import { type Caller, type CallerOption, currentCaller, requireAuthority } from "./caller";
 import { findWorkers } from "./find";
 import { stopWorkers } from "./kill";
+import { nameIn } from "./names";
 import { settle } from "./settle";
 import { hasEnded } from "./state";
+import { reasonToKeepWorktree, releaseWorktree, type Saved } from "./worktree-release";
 
 export interface RemoveOptions {
-  /** Also workers that are busy, or whose result nobody has read. */
+  /** Also workers that are busy, or whose result nobody has read. Unlanded work is saved under a git ref first. */
   force?: boolean;
 }
 
@@ -26,6 +28,7 @@ export interface Removed {
   id: string;
   /** The data folder, if the worker left files in it. herd never deletes those. */
   dataDir: string | null;
+  saved: Saved | null;
 }
 
 const SWEEP_MS = 3_600_000;
@@ -44,6 +47,8 @@ export async function remove(patterns: string[], options: RemoveOptions & Caller
         `${worker.name} ${why}, so nothing was removed.`,
         "Deal with that first, or add --force.",
       );
+    const held = force ? null : reasonToKeepWorktree(worker, caller.env);
+    if (held) throw worktreeHeld(worker, held, caller);
   }
   await stopWorkers(
     workers.filter(({ phase }) => phase !== "closed"),
@@ -52,16 +57,28 @@ export async function remove(patterns: string[], options: RemoveOptions & Caller
   for (const { pane, name, cwd, session, phase } of workers) {
     if (phase === "closed" && pane && (await isLeftover(pane, { label: name, cwd, session }))) await closePane(pane);
   }
-  return workers.flatMap(({ id }) => forget(id) ?? []);
+  const removed: Removed[] = [];
+  for (const worker of workers) {
+    const { released, saved } = await releaseWorktree(worker, { save: true, env: caller.env });
+    const forgotten = (released || force) && forget(worker.id);
+    if (forgotten) removed.push({ ...forgotten, saved });
+  }
+  return removed;
 }
 
-/** Forgets workers that closed longer ago than `retention`. It looks at most once an hour. */
-export function sweep(): void {
+function worktreeHeld({ name }: Worker, { why, list }: { why: string; list: string }, caller: Caller): HerdError {
+  const hint = `Land it with herd merge ${nameIn(caller.scope, name)}, or add --force, which saves it under a git ref.`;
+  const message = `${name} ${why}, so nothing was removed${list ? `:${list}` : "."}`;
+  return new HerdError("conflict", message, list ? hint : "Wait for that first.");
+}
+
+/** Forgets workers that closed longer ago than `retention`, unless they hold unlanded work. It looks at most once an hour. */
+export async function sweep(): Promise<void> {
   const marks = records<number>("sweep");
   if (Math.abs(Date.now() - (marks.get("at") ?? 0)) < SWEEP_MS) return;
   marks.set("at", Date.now());
   for (const worker of workersClosedBefore(Date.now() - loadConfig().retention)) {
-    if (!reasonToKeep(worker)) forget(worker.id);
+    if (!reasonToKeep(worker) && (await releaseWorktree(worker, { save: false })).released) forget(worker.id);
   }
 }
 
@@ -76,7 +93,7 @@ function reasonToKeep(worker: Worker): string | null {
   return null;
 }
 
-function forget(id: string): Removed | null {
+function forget(id: string): Omit<Removed, "saved"> | null {
   const worker = write(() => {
     const worker = getWorker(id);
     if (worker?.phase !== "closed") return null;

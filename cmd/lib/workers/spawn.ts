@@ -4,32 +4,35 @@ import { loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
 import { writePrivate } from "../base/files";
 import { LIMITS } from "../base/limits";
+import { tryLock } from "../base/lock";
 import { existingDirectory, privatePath } from "../base/paths";
 import { projectOf } from "../base/project";
+import { worktreeLock } from "../git/worktree";
 import { findHost } from "../hosts";
 import { configuredKind } from "../kinds";
 import type { Kind } from "../kinds/types";
-import { write } from "../store/db";
 import { addEvent } from "../store/events";
-import { currentTask, lastTask } from "../store/tasks";
+import { lastTask } from "../store/tasks";
 import type { HostRef, Task, Worker } from "../store/types";
-import { getWorker, insertWorker, workerNamed } from "../store/workers";
+import { getWorker, insertWorker } from "../store/workers";
 import { type Caller, type CallerOption, currentCaller, isWorker } from "./caller";
-import { requestClose } from "./close";
+import { claimName } from "./claim-name";
 import { addTask, checkText, newWorker } from "./create";
 import { saveEnvironment } from "./environment";
 import { findWorker, findWorkers } from "./find";
 import { type AgentOptions, flagsFor } from "./flags";
-import { awaitClosed } from "./kill";
-import { nameIn, newName, numberedName, randomId } from "./names";
+import { newName, randomId } from "./names";
 import { startQueued } from "./queue";
 import { reportFolder } from "./report-folder";
 import { findRole } from "./roles";
 import { settle } from "./settle";
 import { hasEnded } from "./state";
 import { viewOfTask, type WorkerView } from "./view";
+import { type WorktreeOptions, withWorktree } from "./worktree-plan";
+import { reserveWorktree } from "./worktree-prepare";
+import { hostOf, worktreeOf } from "./worktrees";
 
-export interface SpawnOptions extends AgentOptions {
+export interface SpawnOptions extends AgentOptions, WorktreeOptions {
   name: string;
   task: string;
   /** The worker's folder, or `@name` for another worker's. The default is the current one. */
@@ -52,22 +55,28 @@ export async function spawn(options: SpawnOptions & CallerOption & { mode?: Task
   }
   const config = loadConfig();
   const kind = configuredKind(options.kind?.toLowerCase() ?? config.default_kind, config);
-  const flags = flagsFor(kind, options, config);
+  const stray = options.worktree ? undefined : (["base", "setup"] as const).find((flag) => options[flag]);
+  if (stray) throw new HerdError("usage", `--${stray} is for a worker with a worktree.`, "Add --worktree.");
+  const { cwd, project } = folderFor(options.cwd ?? ".", caller);
+  const defaults = config.projects[project];
+  // A question changes nothing that the project's check could judge.
+  const check = options.check ?? (options.mode === "ask" ? undefined : defaults?.check);
+  const flags = flagsFor(kind, { ...options, check }, config);
   const system = [options.role === undefined ? "" : findRole(options.role, caller), options.system]
     .filter(Boolean)
     .join("\n\n");
   if (system && kind.reportsBy === "output") {
     throw new HerdError("usage", `The kind ${kind.name} has no system prompt for a role.`, "Leave --role out.");
   }
-  const given = options.cwd ?? ".";
-  const cwd = given.startsWith("@") ? findWorker(given.slice(1), caller).cwd : existingDirectory(given, caller.cwd);
   const reportPath = join(reportFolder(caller.env), `${name}.md`);
   const [host] = await Promise.all([hostFor(kind, caller, options.headless), settle()]);
-  const after = dependencies(options.after ?? [], caller);
-  const worker = newWorker(
-    { id: randomId(), name, kind: kind.name, cwd, project: projectOf(cwd), flags, host, reportPath },
-    caller,
-  );
+  const earlier = findWorkers(options.after ?? [], caller);
+  const after = dependencies(earlier, caller);
+  const plain = newWorker({ id: randomId(), name, kind: kind.name, cwd, project, flags, host, reportPath }, caller);
+  const setup = (options.setup ?? defaults?.setup) || null;
+  const worker = options.worktree
+    ? withWorktree(plain, { base: options.base, setup, after: earlier, host: hostOf(cwd), env: caller.env })
+    : plain;
 
   let task: Task;
   try {
@@ -82,8 +91,29 @@ export async function spawn(options: SpawnOptions & CallerOption & { mode?: Task
     rmSync(privatePath(worker.id), { recursive: true, force: true });
     throw error;
   }
+  if (task.ready) await reserve(worker, caller);
   await startQueued();
   return viewOfTask(task);
+}
+
+function folderFor(given: string, caller: Caller): Pick<Worker, "cwd" | "project"> {
+  if (!given.startsWith("@")) {
+    const cwd = existingDirectory(given, caller.cwd);
+    return { cwd, project: projectOf(cwd) };
+  }
+  const { name, cwd, project, worktree } = findWorker(given.slice(1), caller);
+  if (worktree?.stage !== "removed") return { cwd, project };
+  throw new HerdError("usage", `The worktree of ${name} has been removed.`, `Use ${worktree.origin} instead.`);
+}
+
+/** The branch and the folder exist when spawn returns. The slow part, writing the files, is the keeper's. */
+async function reserve(worker: Worker, caller: Caller): Promise<void> {
+  if (!worker.worktree) return;
+  // A keeper that another process has started may be there first.
+  using lock = tryLock(worktreeLock(worker.worktree));
+  const tree = lock && worktreeOf(worker.id, caller.env);
+  // The keeper tries again, and then fails the task with git's words.
+  if (tree?.stage === "planned") await reserveWorktree(worker, tree).catch(() => {});
 }
 
 /** A worker's workers run where it does. */
@@ -98,45 +128,12 @@ export async function hostFor(kind: Kind, caller: Caller, headless = false): Pro
   );
 }
 
-function dependencies(patterns: string[], caller: Caller): number[] {
-  return findWorkers(patterns, caller).map((worker) => {
+function dependencies(workers: Worker[], caller: Caller): number[] {
+  return workers.map((worker) => {
     const task = lastTask(worker.id);
     let above = caller.agent;
     while (above && above.id !== worker.id) above = above.parent ? getWorker(above.parent) : null;
     if (task && (!above || hasEnded(task))) return task.id;
     throw new HerdError("conflict", `${worker.name} cannot finish before this task does.`, "Take it out of --after.");
   });
-}
-
-/** Runs `record` in a transaction in which the name is free, after closing a finished namesake of the same project. */
-async function claimName(worker: Worker, caller: Caller, record: () => Task): Promise<Task> {
-  for (;;) {
-    const outcome = write(() => {
-      const namesake = workerNamed(worker.name);
-      if (!namesake || namesake.phase === "closed") return { task: record() };
-      const task = currentTask(namesake.id);
-      const finished = !namesake.head && task !== null && hasEnded(task);
-      if (!finished || namesake.project !== worker.project) {
-        throw nameTaken(
-          namesake,
-          caller,
-          finished ? `is open in ${namesake.project}` : `is still ${task?.state ?? "open"}`,
-        );
-      }
-      requestClose(namesake, { reason: "killed", detail: "A new worker took its name." });
-      return { namesake };
-    });
-    if (outcome.task) return outcome.task;
-    // It may still be writing to the report's path.
-    await awaitClosed([outcome.namesake]);
-  }
-}
-
-function nameTaken({ name }: Worker, caller: Caller, why: string): HerdError {
-  const free = numberedName(name, (candidate) => workerNamed(candidate) !== null);
-  return new HerdError(
-    "conflict",
-    `A worker named ${name} ${why}.`,
-    `Use another name, such as ${nameIn(caller.scope, free)}.`,
-  );
 }

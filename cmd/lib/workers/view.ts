@@ -1,7 +1,8 @@
 import { HerdError } from "../base/errors";
 import { currentTask, getTask, getText, unfinishedNeeds } from "../store/tasks";
-import type { Check, PaneRef, Reason, Request, State, Task, Tokens, Worker } from "../store/types";
+import type { Changes, Check, PaneRef, Reason, Request, State, Task, Tokens, Worker } from "../store/types";
 import { getWorker } from "../store/workers";
+import { changesOf } from "./changes";
 import { quoteOf } from "./quote";
 import { hasEnded, isPaused } from "./state";
 
@@ -14,6 +15,10 @@ export interface WorkerView {
   parent: string | null;
   cwd: string;
   dataDir: string;
+  /** Null again once it is removed. `base` is a commit, and `target` the branch that it lands on. */
+  worktree: { branch: string; path: string; base: string; target: string | null } | null;
+  /** What its worktree held when the task ended. */
+  changes: Changes | null;
   open: boolean;
   host: Worker["host"]["type"];
   pane: PaneRef | null;
@@ -58,6 +63,8 @@ export function viewOf(
     parent: worker.parent,
     cwd: worker.cwd,
     dataDir: worker.dataDir,
+    worktree: worktreeView(worker),
+    changes: task && (texts ? changesOf(worker, task) : (task.changes ?? null)),
     open,
     host: worker.host.type,
     pane: worker.phase === "running" ? worker.pane : null,
@@ -96,6 +103,12 @@ export function viewOfTask({ id, workerId }: Pick<Task, "id" | "workerId">, opti
 /** That worker as it is now, or as it last was. */
 export function freshView(worker: Worker, options?: ViewOptions): WorkerView {
   return viewOf(getWorker(worker.id) ?? worker, undefined, options);
+}
+
+function worktreeView({ worktree }: Worker): WorkerView["worktree"] {
+  if (!worktree || worktree.stage === "removed") return null;
+  const { branch, path, base, target } = worktree;
+  return { branch, path, base, target };
 }
 
 function waitingFor(task: Task): string {
