@@ -58,6 +58,7 @@ export async function destroy(worktree: Tree): Promise<void> {
   const { path, gitDir, repo, branch, stage } = worktree;
   // Half a folder, after a crash, would look like a worker that had deleted files.
   const trash = `${path}.removed`;
+  if (existsSync(trash)) await erase(trash);
   if (isDirectory(path)) renameSync(path, trash);
   if (isDirectory(repo) && stage !== "planned") {
     using _ = await lockRepo(repo);
@@ -65,7 +66,12 @@ export async function destroy(worktree: Tree): Promise<void> {
     // 1 is a branch that is gone already, or that someone has checked out.
     await git(repoOf(worktree), ["branch", "--quiet", "-D", branch], { accept: [1] });
   }
-  await Bun.spawn(["/bin/rm", "-rf", trash], { cwd: "/", stdio: ["ignore", "ignore", "ignore"] }).exited;
+  await erase(trash);
+}
+
+/** In another process, as a large folder takes seconds. What cannot be deleted is no reason to fail a merge. */
+async function erase(folder: string): Promise<void> {
+  await Bun.spawn(["/bin/rm", "-rf", folder], { cwd: "/", stdio: ["ignore", "ignore", "ignore"] }).exited;
 }
 
 /** The folder in which `branch` is checked out, if any. */

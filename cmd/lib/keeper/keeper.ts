@@ -1,4 +1,5 @@
 import { asHerdError } from "../base/errors";
+import { isDirectory } from "../base/paths";
 import { guardGroup, within } from "../base/process";
 import { alarm } from "../base/watch";
 import { withoutRedirects } from "../git/run";
@@ -24,6 +25,10 @@ import { startAgent } from "./start";
 /** herdr kills everything in a closed pane half a second after it hangs up. */
 const HANGUP_MS = 200;
 const RETRY_MS = 1000;
+const FOLDER_GONE: Ending = {
+  reason: "lost",
+  detail: "Its worktree was deleted. What it had committed is on its branch.",
+};
 
 /** The life of one launch: start the agent, step until something ends it, and record that. */
 export class Keeper {
@@ -111,7 +116,10 @@ export class Keeper {
       const state = `${task?.id} ${task?.state}`;
       if (state !== this.#lastState) this.#starting = Promise.all([this.#starting, startQueued().catch(this.fault)]);
       this.#lastState = state;
-      if (worker && task) changesOf(worker, task);
+      if (!worker?.worktree) return;
+      if (task) changesOf(worker, task);
+      // An agent cannot follow its folder to a new one of the same path, so only a new launch can go on.
+      if (this.#minder && !isDirectory(worker.worktree.path)) this.#end(FOLDER_GONE);
     } catch (error) {
       this.fault(error);
     }
