@@ -36,7 +36,7 @@ const offer = command({
 export default {
   meta: {
     name: "completions",
-    description: "Print the script that makes a shell complete herd's commands, flags, kinds and workers",
+    description: "Print a shell's script for completing commands, flags, kinds and workers",
     examples: ["herd completions bash"],
   },
   subCommands: {

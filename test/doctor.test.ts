@@ -52,10 +52,13 @@ test.each([
   expect(await w.doctor()).toMatchObject({ code: 8, claude: { detail: expect.stringContaining(detail) } });
 });
 
-test("an old herdr and a cron with no daemon are named", async () => {
-  await using w = await machine({ programs: { ...CLAUDE, herdr: "echo herdr 0.6.1", crontab: "", ps: "echo init" } });
-  const { code, herdr, cron } = await w.doctor();
+test("an old herdr, an old git and a cron with no daemon are named", async () => {
+  await using w = await machine({
+    programs: { ...CLAUDE, herdr: "echo herdr 0.6.1", git: "echo git version 2.34.1", crontab: "", ps: "echo init" },
+  });
+  const { code, herdr, git, cron } = await w.doctor();
   expect(herdr.detail).toMatch(/0\.6\.1.*0\.7\.5 or later/);
+  expect(git.detail).toMatch(/2\.34\.1.*2\.38 or later/);
   expect(cron.status).toBe(process.platform === "darwin" ? "ok" : "warning");
   expect(code).toBe(0);
 });

@@ -8,8 +8,10 @@ type Entry = [term: string, description: string];
 
 const WIDEST = 100;
 
-const EXIT_CODES =
-  "0 done, 1 bug, 2 usage, 3 timed out, 4 needs attention, 5 task failed, 6 not found, 7 conflict, 8 environment";
+const EXIT_CODES = [
+  "0 done, 1 bug, 2 usage, 3 timed out, 4 needs attention,",
+  "5 task failed, 6 not found, 7 conflict, 8 environment",
+];
 
 /** `title` is the command as it was typed. */
 export async function helpFor(target: Command | Group, title: string): Promise<string> {
@@ -29,7 +31,7 @@ export async function helpFor(target: Command | Group, title: string): Promise<s
             (await visibleCommands(target)).map(([verb, meta]) => [verb, meta.description]),
           ),
           ...examples,
-          ...section("Exit codes", title === "herd" ? wrap(EXIT_CODES, width - 2, true) : []),
+          ...section("Exit codes", title === "herd" ? EXIT_CODES : []),
           "",
           `For more on one: ${title} <command> --help`,
         ]

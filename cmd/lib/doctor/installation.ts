@@ -42,7 +42,7 @@ export function skillFolders(env: Env): string[] {
 export function checkSkill(folder: string): Finding {
   const references = Object.entries(REFERENCES).map(([file, text]) => [`references/${file}`, text] as const);
   if (!isDirectory(folder))
-    return warning("skill", `There is none in ${folder}, so only a head from herd-up knows herd.`, INSTALL);
+    return warning("skill", `There is none in ${folder}. A head from herd-up needs none.`, INSTALL);
   const lines = (text: string | null): string | undefined => text?.replaceAll("\r\n", "\n").trimEnd();
   const differing = [["SKILL.md", SKILL] as const, ...references]
     .filter(([file, text]) => lines(readText(join(folder, file))) !== lines(text))

@@ -4,7 +4,8 @@ import { paneRefOf } from "../hosts/herdr/pane";
 import { type Finding, ok, problem, warning } from "./finding";
 import { findProgram, probe, versionAt } from "./program";
 
-const UPDATE_HERDR = "Update it: herdr update";
+const OLDEST_GIT = "2.38";
+const UPDATE_HERDR = "Run `herdr update`, outside herdr.";
 
 export async function checkHerdr(env: Env): Promise<Finding> {
   const path = findProgram("herdr", env);
@@ -22,7 +23,7 @@ export async function checkServer(env: Env): Promise<Finding> {
   const version = await serverVersion(socket).catch(() => null);
   if (version !== null && !isTooOld(version)) return ok(subject, `${version}, at ${socket}`);
   if (version !== null) {
-    const cure = `${UPDATE_HERDR}. Then restart its server. Until then, spawn with --headless.`;
+    const cure = `${UPDATE_HERDR} Then restart its server. Until then, spawn with --headless.`;
     return problem(subject, `It is version ${version}, and herd needs ${OLDEST_HERDR} or later.`, cure);
   }
   if (!paneRefOf(env))
@@ -36,7 +37,9 @@ export async function checkGit(env: Env): Promise<Finding> {
   const install = "Install git with your system's package manager.";
   if (!path) return warning("git", "It is not on the PATH, so --worktree, diff and merge cannot work.", install);
   const probed = await probe([path], env);
-  return probed.failure ? warning("git", `${path} ${probed.failure}`, install) : ok("git", versionAt(path, probed));
+  if (probed.failure) return warning("git", `${path} ${probed.failure}`, install);
+  if (!Bun.semver.satisfies(probed.version ?? "", `<${OLDEST_GIT}`)) return ok("git", versionAt(path, probed));
+  return warning("git", `${versionAt(path, probed)}, and herd merge needs ${OLDEST_GIT} or later.`, "Update git.");
 }
 
 export async function checkCron(env: Env): Promise<Finding> {

@@ -13,7 +13,12 @@ export function table(rows: string[][], width = Infinity): string {
 /** The line, cut with an ellipsis if it is wider than `width` columns. */
 export function fit(line: string, width: number): string {
   if (Bun.stringWidth(line) <= width) return line;
-  return width < 1 ? "" : `${Bun.sliceAnsi(line, 0, width - 1)}…`;
+  // With some emoji, sliceAnsi keeps more columns than it is asked for.
+  for (let end = width - 1; end >= 0; end--) {
+    const cut = Bun.sliceAnsi(line, 0, end);
+    if (Bun.stringWidth(cut) < width) return `${cut}…`;
+  }
+  return "";
 }
 
 /** The line in exactly `width` columns. */
@@ -22,8 +27,25 @@ export function pad(line: string, width: number): string {
   return cut + " ".repeat(Math.max(0, width - Bun.stringWidth(cut)));
 }
 
-/** The line as lines of at most `width` columns. Unless it is broken `atWords`, every space is kept. */
+/** A plain line as lines of at most `width` columns. Unless it is broken `atWords`, every space is kept. */
 export function wrap(line: string, width: number, atWords: boolean): string[] {
   if (Bun.stringWidth(line) <= width) return [line];
-  return Bun.wrapAnsi(line, width, { hard: true, wordWrap: atWords, trim: atWords }).split("\n");
+  // wrapAnsi counts a joined emoji or a flag differently from stringWidth, and what overflows would be cut unseen.
+  const parts = atWords ? Bun.wrapAnsi(line, width, { hard: true }).split("\n") : [line];
+  return parts.flatMap((part) => (Bun.stringWidth(part) <= width ? part : chop(part, width)));
+}
+
+function chop(line: string, width: number): string[] {
+  const lines = [""];
+  let used = 0;
+  for (const { segment } of new Intl.Segmenter().segment(line)) {
+    const columns = Bun.stringWidth(segment);
+    if (used + columns > width) {
+      lines.push("");
+      used = 0;
+    }
+    lines[lines.length - 1] += segment;
+    used += columns;
+  }
+  return lines;
 }

@@ -1,6 +1,7 @@
 import { asHerdError } from "../../base/errors";
 import { privatePath } from "../../base/paths";
 import { sizeOf, tail } from "../../base/tail";
+import { lastLines } from "../../base/text";
 import { herdrPane } from "../../hosts/herdr/pane";
 import { kindOf } from "../../kinds";
 import { SHELL_OUTPUT } from "../../kinds/shell";
@@ -23,6 +24,7 @@ export interface Detail {
 }
 
 const MOST_CHARACTERS = 256 * 1024;
+const SCREEN_LINES = 200;
 const LOG_BYTES = 64 * 1024;
 
 const ASKS = {
@@ -56,7 +58,7 @@ export async function detailOf(view: WorkerView): Promise<Detail> {
   if (hasEnded(view) || isPaused(view)) return { sections: resultSections(view) };
   try {
     const live: Section = view.pane
-      ? { text: await herdrPane(view.pane).read("text"), as: "screen" }
+      ? { text: lastLines(await herdrPane(view.pane).read("text"), SCREEN_LINES), as: "screen" }
       : { text: view.state === "queued" ? "" : logEnd(view) };
     if (live.text.trim()) return { sections: [live], live: true };
   } catch (error) {

@@ -5,12 +5,12 @@ import { hints, rule } from "./overlays";
 import { selected, type Top } from "./state";
 import type { Size } from "./terminal";
 import { layOut } from "./text";
-import { branchOf, treeLines } from "./tree";
+import { branchOf, needsPerson, treeLines } from "./tree";
 
 const SMALLEST: Size = { columns: 24, rows: 6 };
 /** From this width the panel is beside the list, and not below it. */
 const WIDE = 140;
-const LEAST_FOR_PANEL = 12;
+const LEAST_FOR_PANEL = 4;
 
 /** Every line of the screen. It also scrolls the list to the selection. */
 export function frame(top: Top, { columns, rows }: Size): string[] {
@@ -54,8 +54,9 @@ function listAndPanel(top: Top, { columns, rows }: Size): string[] {
       (line, row) => `${pad(line, width)}  ${right[row] ?? ""}`,
     );
   }
-  if (rows < LEAST_FOR_PANEL) return list(top, { columns, rows });
-  const above = list(top, { columns, rows: Math.min(top.rows.length + 1, Math.ceil(rows * 0.55)) });
+  const wanted = Math.min(top.rows.length + 1, Math.ceil(rows * 0.55));
+  if (rows - wanted < LEAST_FOR_PANEL) return list(top, { columns, rows });
+  const above = list(top, { columns, rows: wanted });
   return [...above, ...panel(top, { columns, rows: rows - above.length })];
 }
 
@@ -88,8 +89,9 @@ function keyHints(top: Top, columns: number): string {
     [asks("permission"), "a", "allow"],
     [asks("permission") || asks("question"), "n", "deny"],
     [asks("question") || view?.state === "question", "s", "answer"],
+    [top.rows.some((row) => row.view !== view && needsPerson(row.view)), "tab", "next !"],
     [view, "enter", "read"],
-    [view?.pane, "t", "tab"],
+    [view?.pane, "t", "go to"],
     [view && !view.head && !view.requests && view.state !== "question", "s", "send"],
     [view && branchOf(view), "d", "diff"],
     [view?.open, "x", "kill"],

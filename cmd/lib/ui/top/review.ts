@@ -28,7 +28,8 @@ export function review(top: Top, view: WorkerView, request: OpenRequest): Overla
     footer(columns) {
       if (!isOpen(view, request)) return `${paint.red("This request is no longer open.")}  ${page.footer(columns)}`;
       offered = page.wasRead() && performance.now() >= noticedAt;
-      const allow = offered ? hints([["y", "allow"]], paint) : paint.yellow("Read to the end to allow it.");
+      const why = page.wasRead() ? "This request is new." : "Read to the end to allow it.";
+      const allow = offered ? hints([["y", "allow"]], paint) : paint.yellow(why);
       return `${allow}  ${hints([["n", "deny"]], paint)}  ${page.footer(columns)}`;
     },
     press(key) {

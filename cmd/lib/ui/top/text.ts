@@ -38,7 +38,10 @@ function sectionLines({ heading, text, as }: Section, width: number, paint: Colo
   const [start, more] = as === "own" ? ["  ", "  "] : [paint.dim("│ "), paint.dim("┆ ")];
   const lines = (safe === "" ? [] : safe.replaceAll("\t", "    ").split("\n")).flatMap((line) => {
     const color = as === "diff" && DIFF_COLORS.find(([pattern]) => pattern.test(line))?.[1];
-    const parts = as === "screen" ? [Bun.sliceAnsi(line, 0, width - 2)] : wrap(line, width - 2, as === undefined);
+    const parts =
+      as === "screen"
+        ? wrap(line, width - 2, false).slice(0, 1)
+        : wrap(line, width - 2, as === undefined || as === "own");
     return parts.map((part, index) => (index === 0 ? start : more) + (color ? paint[color](part) : part));
   });
   return [...(heading ? wrap(heading, width, true).map((line) => paint.bold(line)) : []), ...lines];
