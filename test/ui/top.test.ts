@@ -90,6 +90,16 @@ test("top moves, filters, sends and kills, and leaves the results unread", async
   expect(await stateOf(w, "quick")).toMatchObject({ unread: true });
 });
 
+test("a worktree's branch is listed, and d shows its diff", async () => {
+  await using w = await world();
+  await shell(w, "editor", "echo added >> README.md", "--worktree");
+  await shell(w, "plain", "true");
+  const top = open(w, ["herd", "top"], { cols: 100 });
+  await top.shows(/BRANCH[\s\S]*> editor +done .*herd\/editor/);
+  await top.press("d", /1 file changed[\s\S]*│ \+added/);
+  await top.press("qjd", "plain has no worktree");
+});
+
 test("the panel shows a tab's screen, and t goes to that tab", async () => {
   await using w = await world({ herdr: true });
   await shell(w, "server", "echo listening on $((3000 + 1)); sleep 60");

@@ -1,13 +1,17 @@
+import { asHerdError } from "../../base/errors";
 import { plural } from "../../base/text";
 import { attach } from "../../workers/attach";
+import { diff } from "../../workers/diff";
 import { kill } from "../../workers/kill";
 import { send } from "../../workers/send";
 import type { WorkerView } from "../../workers/view";
 import { table } from "../table";
+import { bounded } from "./detail";
 import { type Key, moved } from "./keys";
 import { confirm, pager, prompt } from "./overlays";
 import { denial, respond, review } from "./review";
 import { arrange, type Overlay, perform, say, selected, type Top } from "./state";
+import type { Section } from "./text";
 import { needsPerson } from "./tree";
 
 const HELP = [
@@ -75,6 +79,7 @@ const ON_WORKER: Record<string, (top: Top, view: WorkerView) => void> = {
     if (view.head) say(top, `${view.name} is a head, which herd never types at. Press t to go to its tab.`);
     else top.overlay = composer(top, view);
   },
+  d: showDiff,
   x: (top, { id, name }) =>
     perform(top, async () => {
       let open = 0;
@@ -113,6 +118,22 @@ function nothingTo(verb: string, view: WorkerView): string {
   const asks = view.state === "question" || view.requests?.some(({ type }) => type === "question");
   const instead = asks ? " Press s to answer its question." : view.requests ? " Press t to go to its tab." : "";
   return `${view.name} has no request to ${verb}.${instead}`;
+}
+
+function showDiff(top: Top, { id, name }: WorkerView): void {
+  let sections: Section[] = [{ heading: "Comparing…", text: "" }];
+  top.overlay = pager(top, `${name}: diff`, () => ({ sections }));
+  perform(top, async () => {
+    try {
+      const { patch, changes } = await diff(id, { caller: top.caller });
+      const heading = `${plural(changes.files, "file")} changed`;
+      sections = bounded({ heading, text: patch ?? "", as: "diff" }, `herd diff /${name}`);
+    } catch (error) {
+      const { message, hint } = asHerdError(error);
+      sections = [{ text: `${message}\n${hint}`, as: "own" }];
+    }
+    return null;
+  });
 }
 
 function composer(top: Top, view: WorkerView): Overlay {

@@ -15,8 +15,8 @@ export function needsPerson(view: WorkerView): boolean {
   return needsAttention(view) || view.requests !== null;
 }
 
-export function branchOf(_view: WorkerView): string {
-  return "";
+export function branchOf({ worktree }: WorkerView): string {
+  return worktree?.branch ?? "";
 }
 
 /** Each worker below whoever spawned it, heads first. Only those that have every word of `filter` somewhere. */
