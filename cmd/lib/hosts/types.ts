@@ -19,8 +19,10 @@ export interface Pane {
   /** Pastes `text` and presses `keys`, in one write. */
   type(text: string, keys: string[]): Promise<void>;
   press(keys: string[]): Promise<void>;
-  /** herdr's own way to prompt an agent that it knows. */
-  prompt(text: string): Promise<void>;
+  /** Whether `prompt` is safe. An older herdr types it into a dialog, and often leaves it unsent. */
+  canPrompt(): Promise<boolean>;
+  /** herdr's own way to prompt an agent that it knows. False if it refused, and typed nothing. */
+  prompt(text: string): Promise<boolean>;
   /** A hint, wrong in both directions. Null until herdr has found an agent. */
   status(): Promise<AgentStatus | null>;
   isFocused(): Promise<boolean>;

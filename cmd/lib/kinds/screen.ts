@@ -24,3 +24,13 @@ export function undimmed(line: string): string {
   }
   return Bun.stripANSI(text).replaceAll("\u00a0", " ");
 }
+
+/** Text less its white space, which a terminal adds and drops as it wraps. */
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** Whether an input box shows the end of `text`, or only the stub that an agent puts in place of a long paste. */
+export function showsPaste(draft: string, text: string): boolean {
+  return /^\[Pasted [^\]]*\]$/i.test(draft.trim()) || squeeze(text).endsWith(squeeze(draft));
+}

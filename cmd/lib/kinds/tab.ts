@@ -4,17 +4,18 @@ import { describeExit, endProcess } from "../base/process";
 import { lastLines } from "../base/text";
 import type { Pane } from "../hosts/types";
 import type { Request } from "../store/types";
-import { newRequest } from "./requests";
-import { plainLines } from "./screen";
+import { newRequest, type RequestFields } from "./requests";
+import { plainLines, showsPaste } from "./screen";
 import type { Launch, Listener, Readiness, TurnEnd } from "./types";
 
 /** What a screen shows. Only `ready` is ever typed at, so a screen that herd does not know is safe. */
 export type Look =
-  | { is: "ready" | "unknown" }
+  /** `settling` is on its way to something else, and needs nobody. */
+  | { is: "ready" | "unknown" | "settling" }
   | { is: "busy"; draft?: boolean }
   | { is: "draft"; text: string }
   /** `request` is what the dialog asks, if that can be read. */
-  | { is: "dialog"; request: Pick<Request, "type" | "summary"> & Partial<Request> };
+  | { is: "dialog"; request: RequestFields };
 
 export interface TabOptions {
   argv: string[];
@@ -38,6 +39,7 @@ export class Tab {
   #wasUsable = false;
   #screen = "";
   #changedAt = performance.now();
+  #lookedAt = performance.now();
   #look: Look = { is: "unknown" };
   #lookSince = performance.now();
   /** Requests that the kind announced, and the one read off the screen when there are none. */
@@ -54,13 +56,19 @@ export class Tab {
     private readonly listener: Listener,
     private readonly options: TabOptions,
   ) {
-    const env = options.env ?? launch.env;
+    // With HERDR_ENV, a restarted herdr would reopen the conversation with no keeper and none of its flags.
+    const env = { ...(options.env ?? launch.env), HERDR_ENV: undefined };
     this.#child = Bun.spawn(options.argv, { cwd: launch.cwd, env, stdio: ["inherit", "inherit", "inherit"] });
     this.#child.exited.then(async () => listener.exited(describeExit(this.#child), await this.#lastWords()));
   }
 
   get inTurn(): boolean {
     return this.#inTurn;
+  }
+
+  /** How long the screen had not changed, at the last look. */
+  get stillMs(): number {
+    return this.#lookedAt - this.#changedAt;
   }
 
   turnStarted(prompt: string | null): void {
@@ -100,6 +108,7 @@ export class Tab {
     const now = performance.now();
     if (Bun.stripANSI(screen) !== Bun.stripANSI(this.#screen)) this.#changedAt = now;
     this.#screen = screen;
+    this.#lookedAt = now;
     const look = await this.options.look(screen, now - this.#changedAt);
     if (look.is !== this.#look.is) this.#lookSince = now;
     this.#look = look;
@@ -109,7 +118,7 @@ export class Tab {
   async readiness(): Promise<Readiness> {
     const look = await this.look();
     if (this.#announced.length > 0 || look.is === "dialog") return "dialog";
-    if (this.#inTurn || look.is === "unknown") return "busy";
+    if (this.#inTurn || look.is === "unknown" || look.is === "settling") return "busy";
     return look.is === "draft" && look.text === this.#retracted ? "ready" : look.is;
   }
 
@@ -145,7 +154,7 @@ export class Tab {
       this.#publish(sure && now - this.#announcedAt >= 2 * SURE_MS ? [] : this.#announced, null);
       this.#wasUsable ||= still;
     }
-    if (look.is === "unknown" && !still) this.#publish(this.#announced, null);
+    if (look.is === "settling" || (look.is === "unknown" && !still)) this.#publish(this.#announced, null);
     if (look.is === "dialog" && sure) this.#show(look.request);
     if (look.is === "unknown" && still && !this.#wasUsable && this.#text() !== "") {
       this.#show({ type: "dialog", summary: "a start-up screen" });
@@ -164,24 +173,24 @@ export class Tab {
   async #submitIfOurs(draft: string): Promise<void> {
     const typed = this.#typed;
     if (!typed || performance.now() - typed.at < UNSENT_MS) return;
-    const squeeze = (text: string): string => text.replace(/\s+/g, "");
-    if (!/^\[Pasted [^\]]*\]$/i.test(draft.trim()) && !squeeze(typed.text).includes(squeeze(draft))) return;
+    if (!showsPaste(draft, typed.text)) return;
     this.#typed = null;
     await this.pane.press(["enter"]);
   }
 
-  #show(fields: Pick<Request, "type" | "summary"> & Partial<Request>): void {
+  #show(fields: RequestFields): void {
     if (this.#announced.length > 0) return;
     const same = this.#shown?.summary === fields.summary && this.#shown.detail === (fields.detail ?? null);
     if (!same) this.#publish([], newRequest(fields));
-    else if (this.#shown) this.listener.requests([this.#shown], this.#text());
+    else if (this.#shown?.type === "dialog") this.listener.requests([this.#shown], this.#text());
   }
 
   #publish(announced: Request[], shown: Request | null): void {
     if (shown === this.#shown && Bun.deepEquals(announced, this.#announced)) return;
     this.#announced = announced;
     this.#shown = shown;
-    this.listener.requests(shown ? [shown] : announced, shown && this.#text());
+    // A request that herd could read says more than the screen, which cuts a long command short.
+    this.listener.requests(shown ? [shown] : announced, shown?.type === "dialog" ? this.#text() : null);
   }
 
   #text(): string {

@@ -11,11 +11,11 @@ export interface Kind {
   /** How it gives its report: by writing the file, in its final message, or as a command's output. */
   reportsBy: "file" | "message" | "output";
   can: Record<"headless" | "model" | "effort" | "allow" | "resume", boolean>;
-  /** Throws a usage error for flags that only this kind can judge, before anything is recorded. */
+  /** Before anything is recorded: throws a usage error for flags that only this kind can judge, and may add to `args`. */
   validate?(flags: Flags): void;
   start(launch: Launch, listener: Listener): Agent;
-  /** What one line of its transcript says. */
-  parse?(record: unknown): Entry[];
+  /** What one line of its transcript says. `seen` lasts for one reading, for formats that repeat themselves. */
+  parse?(record: unknown, seen: Set<string>): Entry[];
 }
 
 export interface Launch {

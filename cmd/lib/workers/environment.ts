@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { HerdError } from "../base/errors";
 import { readJson, writePrivate } from "../base/files";
 import { configHome, type Env, homeDir, privatePath, stateDir } from "../base/paths";
+import { withoutLaunchVariables } from "../kinds/launch-variables";
 import type { Worker } from "../store/types";
 
 // An environment holds secrets, so it stays out of the store. The caller's waits in a private file until the launch.
@@ -20,7 +21,10 @@ function filtered(env: Env, keep: (name: string) => boolean): Env {
 }
 
 export function saveEnvironment(workerId: string, caller: Env, flags: Env = {}): void {
-  const inherited = filtered(caller, (name) => !TERMINAL.test(name) && !CONVERSATION.test(name));
+  const inherited = filtered(
+    withoutLaunchVariables(caller),
+    (name) => !TERMINAL.test(name) && !CONVERSATION.test(name),
+  );
   writePrivate(privatePath(workerId, CALLER_FILE), JSON.stringify(inherited));
   if (Object.keys(flags).length > 0) writePrivate(privatePath(workerId, FLAGS_FILE), JSON.stringify(flags));
 }

@@ -32,8 +32,8 @@ export const gemini: Protocol = {
     return url.pathname.endsWith(":streamGenerateContent") ? eventStream([chunk]) : Response.json(chunk);
   },
 
-  error: ({ status, errorType, message }) => ({
-    error: { code: status, status: errorType ?? STATUS_NAMES[status] ?? "INTERNAL", message },
+  error: ({ status, errorType, message, details }) => ({
+    error: { code: status, status: errorType ?? STATUS_NAMES[status] ?? "INTERNAL", message, details },
   }),
 };
 

@@ -38,7 +38,8 @@ export function startModel() {
     const texts = entries.filter(({ from }) => from !== "model").map(({ text }) => text);
     const latest = entries.slice(entries.findLastIndex(({ from }) => from === "model") + 1);
     const lastText = latest.map(({ text }) => text).join("\n");
-    const request = { at, agent, mark: scripts.markIn(entries), system, texts, lastText, body };
+    const model = body.model ?? /models\/([^:]+)/.exec(url.pathname)?.[1];
+    const request = { at, agent, model, mark: scripts.markIn(entries), system, texts, lastText, body };
     log.push(request);
 
     const reply = await scripts.next(request);

@@ -4,6 +4,7 @@ export interface ModelRequest {
   /** `performance.now()` on arrival. */
   at: number;
   agent: Agent;
+  model: string;
   /** The marker of the script that answers it. */
   mark: string | undefined;
   system: string;
@@ -29,6 +30,8 @@ export interface Failure {
   status: number;
   errorType?: string;
   message: string;
+  /** Google's typed details, by which Gemini tells a quota from a rate limit. */
+  details?: Json[];
 }
 
 export type Reply = { type: "say"; text: string } | Failure | ToolStep | ToolStep[];
@@ -48,11 +51,12 @@ export const ask = (question: string, options: string[]): ToolStep => ({ type: "
 export const tool = (name: string, input: Json): ToolStep => ({ type: "tool", name, input });
 
 /** Answers the agent's retries of that request too, so one `fail` ends a turn however often the agent tries. */
-export const fail = (status: number, options: { type?: string; message?: string } = {}): Failure => ({
+export const fail = (status: number, options: { type?: string; message?: string; details?: Json[] } = {}): Failure => ({
   type: "fail",
   status,
   errorType: options.type,
   message: options.message ?? `scripted failure ${status}`,
+  details: options.details,
 });
 
 /** `script(g.before(step))` holds that reply: `g.reached` resolves when the agent asks for it, `g.open()` sends it. */

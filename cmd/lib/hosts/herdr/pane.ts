@@ -1,7 +1,7 @@
 import type { Env } from "../../base/paths";
 import type { PaneRef } from "../../store/types";
 import type { AgentStatus, Pane } from "../types";
-import { call, isRefusal } from "./api";
+import { call, isRefusal, serverVersion } from "./api";
 
 /** The pane that a process with this environment runs in. */
 export function paneRefOf(env: Env): PaneRef | null {
@@ -21,7 +21,7 @@ export function herdrPane({ socket, paneId }: PaneRef): Pane {
       (await onPane<{ read: { text: string } }>("pane.read", { source: "visible", format })).read.text,
     type: (text, keys) => onPane("pane.send_input", { text, keys }),
     press: (keys) => onPane("pane.send_keys", { keys }),
-    prompt: (text) => call(socket, "agent.prompt", { target: paneId, text }),
+    canPrompt: async () => !Bun.semver.satisfies(await serverVersion(socket), "<0.8.2"),
     status: () => info().then((pane) => (pane.agent ? pane.agent_status : null)),
     isFocused: async () => (await info()).focused,
     label: (title, agent, state) =>
@@ -32,6 +32,17 @@ export function herdrPane({ socket, paneId }: PaneRef): Pane {
         tokens: { state },
       }),
     notify: (title, body) => call(socket, "notification.show", { title, body, sound: "request" }),
+
+    async prompt(text) {
+      try {
+        await call(socket, "agent.prompt", { target: paneId, text });
+        return true;
+      } catch (error) {
+        if (["agent_blocked", "agent_not_ready", "agent_not_found"].some((code) => isRefusal(error, code)))
+          return false;
+        throw error;
+      }
+    },
 
     async nameAgent(names) {
       for (const name of names) {
