@@ -183,7 +183,7 @@ async function headBatch(w: World): Promise<Row[]> {
   const herdMs = await timed(() => w.model.seen(head, 3));
   await Bun.sleep(2000);
   const requests = w.model.requests(head);
-  const results = requests.at(-1).lastText.match(/: done/g)?.length;
+  const results = requests.at(-1).lastText.match(/^== .*: done/gm)?.length;
   const note = `${results} results for ${requests.length - 1} tool calls, ${whileWaiting} model requests while it waited 5 s; goal 2 and 0`;
   return [{ name: "last worker's reply to the head's next request", herdMs, note }];
 }

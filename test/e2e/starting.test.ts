@@ -112,7 +112,10 @@ test("a trust dialog blocks the task, gets no key, and the task arrives once aft
   expect((await w.herd("answer", "a", "allow")).code).toBe(2);
   expect(w.model.requests()).toEqual([]);
 
-  expect((await w.herd("answer", "a", "--expect", "Trust this folder?", "--keys", "down", "enter")).code).toBe(0);
+  expect(
+    (await w.herd("answer", "a", "--expect", /--expect '(Trust this.*)'/.exec(stdout)?.[1], "--keys", "down", "enter"))
+      .code,
+  ).toBe(0);
   expect(await t.result(w, "a")).toMatchObject({ state: "done" });
   expect(t.timesGiven(w, mark)).toBe(1);
 });

@@ -8,7 +8,7 @@ import * as t from "./workers.ts";
 test("a task past its time limit fails, and its processes end", async () => {
   await using w = await world();
   const sleeper = `sleep 999.${process.pid}`;
-  await t.shell(w, "a", `${sleeper} & ${sleeper}`, "--timeout", "300ms");
+  await t.shell(w, "a", `${sleeper} & ${sleeper}`, "--timeout", "1s");
   expect(await t.result(w, "a")).toMatchObject({ state: "failed", reason: "timeout", open: false });
   await until(async () => (await t.pidsOf(sleeper)).length === 0);
 });

@@ -33,7 +33,7 @@ export interface Config {
   projects: Record<string, ProjectSettings>;
 }
 
-const DEFAULTS: Config = {
+export const DEFAULTS: Config = {
   default_kind: "claude",
   cap: 25,
   gc_after: 10 * 60_000,

@@ -18,7 +18,18 @@ export function oneLine(text: string, width: number): string {
   const line = safeText(text.trimStart().slice(0, width * 8))
     .replace(/\s+/g, " ")
     .trim();
-  return Bun.stringWidth(line) <= width ? line : `${Bun.sliceAnsi(line, 0, width - 1)}…`;
+  return fit(line, width);
+}
+
+/** The line, cut with an ellipsis if it is wider than `width` columns. */
+export function fit(line: string, width: number): string {
+  if (Bun.stringWidth(line) <= width) return line;
+  // With some emoji, sliceAnsi keeps more columns than it is asked for.
+  for (let end = width - 1; end >= 0; end--) {
+    const cut = Bun.sliceAnsi(line, 0, end);
+    if (Bun.stringWidth(cut) < width) return `${cut}…`;
+  }
+  return "";
 }
 
 /** The end of a program's output: at most `lines` lines and 200 characters for each. */

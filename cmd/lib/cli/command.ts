@@ -1,6 +1,6 @@
 import type { ArgDef } from "citty";
 
-/** citty's definition of an argument, which its help is made from, and what herd's parser adds. */
+/** citty's definition of an argument, and what herd's parser, help and completions add. */
 export type Arg = ArgDef & {
   /** A flag that can be repeated, or a last positional that takes all the remaining words. */
   multiple?: boolean;

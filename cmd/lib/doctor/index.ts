@@ -1,4 +1,4 @@
-import { type Config, loadConfig } from "../base/config";
+import { type Config, DEFAULTS, loadConfig } from "../base/config";
 import type { Env } from "../base/paths";
 import { checkAgents } from "./agents";
 import { examine, type Finding } from "./finding";
@@ -38,6 +38,6 @@ function readableConfig(): Config {
   try {
     return loadConfig();
   } catch {
-    return { default_kind: "claude", kinds: {} } as Config;
+    return DEFAULTS;
   }
 }

@@ -1,6 +1,6 @@
+import { fit } from "../base/text";
 import { isTerminal } from "./colors";
 import { output } from "./print";
-import { fit } from "./table";
 
 /** The lines to show now. `spinner` is one character that turns, and `rows` how many lines there is room for. */
 export type Lines = (frame: { spinner: string; rows: number }) => string[];

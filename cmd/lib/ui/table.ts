@@ -1,3 +1,5 @@
+import { fit } from "../base/text";
+
 /** Rows in aligned columns, with colours and wide characters allowed for. Lines are cut to `width`. */
 export function table(rows: string[][], width = Infinity): string {
   const widths: number[] = [];
@@ -8,17 +10,6 @@ export function table(rows: string[][], width = Infinity): string {
   const line = (row: string[]): string =>
     row.flatMap((cell, column) => (widths[column] ? pad(cell, widths[column]) : [])).join("  ");
   return rows.map((row) => fit(line(row).trimEnd(), width)).join("\n");
-}
-
-/** The line, cut with an ellipsis if it is wider than `width` columns. */
-export function fit(line: string, width: number): string {
-  if (Bun.stringWidth(line) <= width) return line;
-  // With some emoji, sliceAnsi keeps more columns than it is asked for.
-  for (let end = width - 1; end >= 0; end--) {
-    const cut = Bun.sliceAnsi(line, 0, end);
-    if (Bun.stringWidth(cut) < width) return `${cut}…`;
-  }
-  return "";
 }
 
 /** The line in exactly `width` columns. */

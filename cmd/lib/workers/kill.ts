@@ -1,5 +1,6 @@
 import { isLocked } from "../base/lock";
 import { sendSignal } from "../base/process";
+import { closeLeftovers } from "../hosts/herdr/leftovers";
 import { write } from "../store/db";
 import { tasksOf } from "../store/tasks";
 import type { Worker } from "../store/types";
@@ -24,15 +25,23 @@ export interface KillOptions {
 export async function kill(patterns: string[], options: KillOptions & CallerOption = {}): Promise<WorkerView[]> {
   const { caller = currentCaller(), confirm } = options;
   await settle();
-  const workers = withSubtrees(findWorkers(patterns, caller), caller).filter(({ phase }) => phase !== "closed");
+  const named = withSubtrees(findWorkers(patterns, caller), caller);
+  const workers = named.filter(({ phase }) => phase !== "closed");
   const views = (): WorkerView[] => workers.map((worker) => freshView(worker, { texts: false }));
   for (const worker of workers) requireAuthority(caller, worker);
   if (confirm && !(await confirm(views()))) return [];
-  await stopWorkers(workers, caller);
+  await stopWorkers(named, caller);
   return workers.map((worker) => freshView(worker));
 }
 
-export async function stopWorkers(workers: Worker[], caller: Caller): Promise<void> {
+/** Closes those that are open, and the tabs that a herdr restart brought back for the others. */
+export async function stopWorkers(named: Worker[], caller: Caller): Promise<void> {
+  const { open: workers = [], closed = [] } = Object.groupBy(named, ({ phase }) =>
+    phase === "closed" ? phase : "open",
+  );
+  await closeLeftovers(
+    closed.flatMap(({ pane, name, cwd, session }) => (pane ? { pane, label: name, cwd, session } : [])),
+  );
   const unfinished = workers.flatMap(({ id }) => tasksOf(id)).filter((task) => !hasEnded(task));
   write(() => {
     // Newest first, so that a task is `killed` before the one that it waits for can fail it.

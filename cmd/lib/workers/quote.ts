@@ -4,14 +4,15 @@ import type { Request } from "../store/types";
 const WIDTH = 200;
 
 /** The words that `--expect` takes. Where they cannot be the whole request, a digest stands for the rest. */
-export function quoteOf({ summary }: Request): string {
+export function quoteOf({ summary, detail }: Request): string {
   const line = oneLine(summary, WIDTH);
-  return line === summary ? line : `${line} #${Bun.SHA256.hash(summary, "hex").slice(0, 12)}`;
+  if (line === summary && detail === null) return line;
+  return `${line} #${Bun.SHA256.hash(JSON.stringify([summary, detail]), "hex").slice(0, 12)}`;
 }
 
 /** A part of the request is not enough: `git push` must not approve `git push --force`. */
 export function isQuoteOf(request: Request, text: string): boolean {
-  return text.trim() === quoteOf(request) || text.trim() === request.summary.trim();
+  return text.trim() === quoteOf(request) || (request.detail === null && text.trim() === request.summary.trim());
 }
 
 /** What the worker is waiting for, to follow its name in a sentence. */

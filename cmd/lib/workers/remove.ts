@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
 import { isDirectory, privatePath, stateDir } from "../base/paths";
-import { closePane, isLeftover } from "../hosts/herdr/tabs";
 import { inboxOf } from "../kinds/message";
 import { write } from "../store/db";
 import { records } from "../store/records";
@@ -50,13 +49,7 @@ export async function remove(patterns: string[], options: RemoveOptions & Caller
     const held = force ? null : reasonToKeepWorktree(worker, caller.env);
     if (held) throw worktreeHeld(worker, held, caller);
   }
-  await stopWorkers(
-    workers.filter(({ phase }) => phase !== "closed"),
-    caller,
-  );
-  for (const { pane, name, cwd, session, phase } of workers) {
-    if (phase === "closed" && pane && (await isLeftover(pane, { label: name, cwd, session }))) await closePane(pane);
-  }
+  await stopWorkers(workers, caller);
   const removed: Removed[] = [];
   for (const worker of workers) {
     const { released, saved } = await releaseWorktree(worker, { save: true, env: caller.env });

@@ -4,9 +4,9 @@ import { describeExit, endProcess } from "../../base/process";
 import { herdArgv } from "../../base/self";
 import type { Agent, Launch, Listener } from "../types";
 import { claudeArgv, HOOK_WAITS, pathRules, pluginFlag } from "./argv";
+import { trackSession } from "./session";
 import { PLAYBOOK, REFERENCES } from "./skill";
 import type { HookPayload } from "./tab";
-import { trackSession } from "./transcript";
 
 const commandRules = (commands: string[]): string[] => commands.map((command) => `Bash(${command}:*)`);
 

@@ -9,7 +9,7 @@ import { claudeArgv, workerRules } from "./argv";
 import { apiError } from "./errors";
 import { isTrusted } from "./home";
 import { decisionFor, requestFor, type ToolInput } from "./permissions";
-import { trackSession } from "./transcript";
+import { trackSession } from "./session";
 
 interface Output {
   type: string;

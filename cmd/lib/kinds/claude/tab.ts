@@ -6,9 +6,10 @@ import { Tab } from "../tab";
 import type { Agent, Launch, Listener } from "../types";
 import { claudeArgv, HOOK_WAITS, pluginFlag, workerRules } from "./argv";
 import { apiError } from "./errors";
+import { finishedCalls } from "./finished-calls";
 import { decisionFor, requestFor, type ToolInput } from "./permissions";
 import { look } from "./screen";
-import { trackSession } from "./transcript";
+import { trackSession } from "./session";
 
 export interface HookPayload {
   hook_event_name: string;
@@ -25,6 +26,7 @@ export interface HookPayload {
 interface Pending {
   request: Request;
   input: ToolInput;
+  since: number;
   settle(decision: object | null): void;
 }
 
@@ -33,9 +35,15 @@ const NOT_A_PROMPT =
   /^\s*(<(task-notification|system-reminder|(local-)?command-)|\[SYSTEM NOTIFICATION|\[Request interrupted)/;
 
 export function startInTab(launch: Launch, pane: Pane, listener: Listener): Agent {
-  const session = trackSession(launch, listener, (prompt) => {
+  // When a person allows a call in the tab, its hook is never told.
+  const settleFinished = finishedCalls((tool, input, at) => {
+    const { summary } = requestFor(tool, input);
+    [...pending].find((open) => open.request.summary === summary && open.since < at)?.settle(null);
+  });
+  const session = trackSession(launch, listener, (line, entries) => {
+    settleFinished(line);
     // Hooks can be switched off. The transcript then says when a turn starts, and the screen when it ends.
-    if (!hooked) startTurn(prompt);
+    for (const entry of hooked ? [] : entries) if (entry.type === "prompt") startTurn(entry.text);
   });
   const pending = new Set<Pending>();
   let hooked = false;
@@ -59,6 +67,7 @@ export function startInTab(launch: Launch, pane: Pane, listener: Listener): Agen
     const open: Pending = {
       request: requestFor(payload.tool_name ?? "", input),
       input,
+      since: Date.now(),
       settle(decision) {
         if (pending.delete(open)) tab.withdraw(open.request);
         resolve(decision && { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } });
@@ -94,6 +103,7 @@ export function startInTab(launch: Launch, pane: Pane, listener: Listener): Agen
     },
 
     async answer(request, answer) {
+      session.catchUp();
       const open = [...pending].find((each) => each.request.id === request.id);
       if (!open) throw alreadyAnswered(launch.name);
       open.settle(decisionFor(answer, open.input));
@@ -112,12 +122,8 @@ export function startInTab(launch: Launch, pane: Pane, listener: Listener): Agen
         case "Stop":
         case "StopFailure":
           return endTurn(payload);
-        default: {
-          // A tool has run. When a person allowed it in the tab, its hook was never told.
-          const { summary } = requestFor(payload.tool_name ?? "", payload.tool_input ?? {});
-          [...pending].find((open) => open.request.summary === summary)?.settle(null);
+        default:
           return null;
-        }
       }
     },
   };
@@ -128,8 +134,6 @@ function argvFor(launch: Launch, sessionIs: (id: string) => void): string[] {
   const plugin = pluginFlag(launch, {
     UserPromptSubmit: hook,
     PermissionRequest: [{ argv: launch.hookArgv, timeout: HOOK_WAITS }],
-    PostToolUse: hook,
-    PostToolUseFailure: hook,
     Stop: hook,
     StopFailure: hook,
   });

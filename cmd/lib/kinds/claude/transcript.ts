@@ -1,18 +1,18 @@
-import { sizeOf } from "../../base/tail";
-import { followTranscript } from "../transcript";
-import type { Entry, Launch, Listener } from "../types";
-import { findTranscript } from "./home";
+import type { Entry } from "../types";
 import { describeInput, type ToolInput } from "./permissions";
 
 interface Block {
   type: string;
+  id?: string;
+  tool_use_id?: string;
   text?: string;
   name?: string;
   input?: ToolInput;
   content?: string | Block[];
 }
 
-interface Line {
+export interface Line {
+  timestamp?: string;
   type?: string;
   isMeta?: boolean;
   message?: { id?: string; content?: string | Block[]; usage?: Record<string, number> };
@@ -36,40 +36,10 @@ export function parse(record: unknown): Entry[] {
   return entries;
 }
 
-function blocksOf(content: string | Block[] | undefined): Block[] {
+export function blocksOf(content: string | Block[] | undefined): Block[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
 }
 
 function textOf(blocks: Block[]): string {
   return blocks.map((block) => block.text ?? "").join("\n");
-}
-
-export interface Session {
-  /** Names the conversation, which changes at `/clear`. */
-  is(id: string, transcript?: string): void;
-  catchUp(): void;
-}
-
-/** Passes a conversation's id and transcript to the listener, once Claude has stored something to resume. */
-export function trackSession(launch: Launch, listener: Listener, prompted?: (text: string) => void): Session {
-  let id = launch.session;
-  let path = launch.transcript;
-  let read = path ? followTranscript(path, parse, sizeOf(path)) : null;
-  return {
-    is(session, transcript) {
-      if (session === id) return;
-      [id, path, read] = [session, transcript ?? null, null];
-    },
-    catchUp() {
-      if (id && !read) {
-        path ??= findTranscript(id, launch.cwd, launch.env);
-        if (!path || sizeOf(path) === 0) return;
-        listener.session(id, path);
-        read = followTranscript(path, parse);
-      }
-      const entries = [...(read?.() ?? [])];
-      for (const entry of entries) if (entry.type === "prompt") prompted?.(entry.text);
-      listener.entries(entries);
-    },
-  };
 }

@@ -1,5 +1,5 @@
-import { oneLine, plural } from "../../base/text";
-import { fit, pad, wrap } from "../table";
+import { fit, oneLine, plural } from "../../base/text";
+import { pad, wrap } from "../table";
 import { stateLabel, tally } from "../workers";
 import { hints, rule } from "./overlays";
 import { selected, type Top } from "./state";

@@ -1,6 +1,5 @@
 import type { Colors } from "picocolors/types";
-import { visibleText } from "../../base/text";
-import { fit } from "../table";
+import { fit, visibleText } from "../../base/text";
 import type { Detail } from "./detail";
 import { moved } from "./keys";
 import type { Overlay, Top } from "./state";

@@ -1,4 +1,3 @@
-import { alreadyAnswered } from "../../kinds/requests";
 import { currentTask } from "../../store/tasks";
 import { answer } from "../../workers/answer";
 import type { WorkerView } from "../../workers/view";
@@ -56,8 +55,6 @@ export async function respond(
   reply: string,
   message?: string,
 ): Promise<void> {
-  // Two writes to one file are quoted alike, so the quote alone does not tell them apart.
-  if (!isOpen(view, request)) throw alreadyAnswered(view.name);
   say(top, `Answering ${view.name}…`);
   await answer(view.id, reply, { expect: request.expect, message, caller: top.caller });
 }

@@ -1,8 +1,8 @@
 import type { Colors } from "picocolors/types";
-import { oneLine } from "../../base/text";
+import { fit, oneLine } from "../../base/text";
 import { needsAttention } from "../../workers/state";
 import type { WorkerView } from "../../workers/view";
-import { fit, pad } from "../table";
+import { pad } from "../table";
 import { doing, elapsed, stateLabel, tokenCount } from "../workers";
 
 export interface Row {
