@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
+import { processes } from "../support/processes.ts";
 import { until } from "../support/world.ts";
 import { gitWorld, outcomes } from "./support.ts";
 
@@ -265,3 +266,56 @@ test.each(["commit --quiet", "commit-tree", "merge --quiet", "rev-list --ignore-
     expect([await w.branches(), await w.worktrees()]).toEqual([["main"], 0]);
   },
 );
+
+test("a merge killed while git moves the user's checkout leaves it whole, and the squash is not landed twice", async () => {
+  await using w = await gitWorld();
+  await w.work("a", "echo work > a.slow; touch b");
+  // git runs this filter between two files of the checkout.
+  const held = w.hold("checkout");
+  await w.git("config", "filter.slow.smudge", `${held.command}; cat`);
+  w.put(".git/info/attributes", "*.slow filter=slow\n");
+  const merging = w.start(["herd", "merge", "a", "--squash"]);
+  await held.reached();
+  merging.kill("SIGKILL");
+  await merging.exited;
+  held.open();
+  await until(async () => (await w.git("rev-list", "--count", "HEAD")) === "2");
+
+  expect((await w.herd("merge", "a", "--squash")).code).toBe(0);
+  expect([w.text("a.slow"), await w.git("status", "--porcelain")]).toEqual(["work\n", ""]);
+  expect([await w.git("rev-list", "--count", "HEAD"), await w.branches()]).toEqual(["2", ["main"]]);
+});
+
+test("commits that cancel out land nothing, and are saved", async () => {
+  await using w = await gitWorld();
+  await w.work("a", "echo idea > a; git add .; git commit -qm idea; git revert --no-edit HEAD");
+  const [{ outcome, saved }] = await w.json("merge", "a");
+  expect([outcome, await w.git("show", `${saved.ref}~:a`)]).toEqual(["empty", "idea"]);
+});
+
+test("a branch that is being rebased is not moved", async () => {
+  await using w = await gitWorld();
+  await w.commit({ other: "" });
+  await w.work("a", "touch a");
+  const before = await w.git("rev-parse", "main");
+  await w.run(["git", "rebase", "--exec", "false", "HEAD~"]);
+  expect([(await w.herd("merge", "a")).code, await w.git("rev-parse", "main")]).toEqual([7, before]);
+  await w.git("rebase", "--continue");
+  expect((await w.herd("merge", "a")).code).toBe(0);
+});
+
+test("a merge's check obeys the task's timeout, and Ctrl-C stops it", async () => {
+  await using w = await gitWorld();
+  const check = w.hold("check");
+  const slow = ["--check", `test -z "$MERGING" || { ${check.command}; }`];
+  await w.work("a", "touch a", ...slow);
+  await w.work("b", "touch b", ...slow, "--timeout", "5s");
+  const start = (name: string) => w.start(["herd", "merge", name], { env: { MERGING: "1" } });
+  const merging = start("a");
+  const pid = await check.reached();
+  merging.kill("SIGINT");
+  expect(await merging.exited).toBe(130);
+  expect(processes().map((each) => each.pid)).not.toContain(pid);
+  expect((await start("b").result).stdout).toContain("ran past its limit of 5s");
+  expect(await w.git("ls-files")).toBe("README.md");
+});

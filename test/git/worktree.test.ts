@@ -16,7 +16,7 @@ test("the base is the caller's unpushed HEAD, and it is told that its edits stay
 
   const spawned = await w.herd("spawn", "-k", "shell", "--worktree", "a", "src", "pwd; cat a.txt");
   expect(spawned.stdout).toMatch(/^a \w+\n$/);
-  expect(spawned.stderr).toContain(`herd/a starts from ${head.slice(0, 7)} (feature)`);
+  expect(spawned.stderr).toContain(`herd/a starts from ${head.slice(0, 7)}, to land on feature`);
   expect(spawned.stderr).toContain("Uncommitted changes to 1 file stay behind");
   const { worktree, report, changes } = await w.result("a");
   expect(worktree).toMatchObject({ branch: "herd/a", base: head, target: "feature" });

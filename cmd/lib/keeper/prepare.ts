@@ -15,8 +15,9 @@ export async function prepareFolder(worker: Worker, env: Env, signal: AbortSigna
   if (!host?.worktree) return;
   if (host.id === worker.id) {
     using _ = await lockWorktree(host.worktree, signal);
-    using _said = saying(worker, "Setting up its worktree");
+    say(worker, "Setting up its worktree");
     await prepareWorktree(worker, worktreeOf(worker.id, env) ?? { ...host.worktree, env }, signal);
+    say(worker, null);
   } else await awaitHost(host, signal);
   // A tab can open before its folder exists, and herdr shows the folder that the keeper is in.
   if (worker.pane) process.chdir(worker.cwd);
@@ -30,10 +31,7 @@ async function awaitHost({ id, name }: Worker, signal: AbortSignal): Promise<voi
   throw new HerdError("environment", message, `Spawn it with --after ${name}, or in another folder.`);
 }
 
-function saying(worker: Worker, activity: string): Disposable {
+function say(worker: Worker, activity: string | null): void {
   const task = currentTask(worker.id);
-  const say = (text: string | null): void =>
-    void (task && isActive(task) && annotateTask(task.id, () => ({ activity: text })));
-  say(activity);
-  return { [Symbol.dispose]: () => say(null) };
+  if (task && isActive(task)) annotateTask(task.id, () => ({ activity }));
 }

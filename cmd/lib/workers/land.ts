@@ -162,10 +162,7 @@ async function mergeAndMove(landing: Landing, tree: Aimed, result: string, taskI
       throw conflict(target, merged.conflicts, true);
     }
     const changes = totalOf(fileChanges(repo, onto, merged.tree));
-    if (changes.files === 0) {
-      updateWorktree(worker.id, tree, { base: tip, conflict: null });
-      return { outcome: "empty" };
-    }
+    if (changes.files === 0) return { outcome: "empty" };
     const joined = contains(repo, tip, onto)
       ? tip
       : await commitTree(repo, merged.tree, [onto, tip], `Merge branch '${branch}' into ${target}`);

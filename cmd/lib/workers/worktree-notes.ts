@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../base/errors";
 import { checkoutOf } from "../base/project";
 import { plural } from "../base/text";
 import { uncommittedPaths } from "../git/origin";
 import { dependenciesOf } from "../store/tasks";
 import type { Worker, Worktree } from "../store/types";
-import { getWorker, keptWorkers } from "../store/workers";
+import { currentWorkers, getWorker, keptWorkers } from "../store/workers";
 import type { Caller } from "./caller";
 import { isActive } from "./state";
 import type { WorkerView } from "./view";
@@ -43,14 +44,26 @@ export function folderNotes(view: WorkerView, caller: Caller): string[] {
 function worktreeNotes(worktree: Worktree, earlier: Worker[], caller: Caller): string[] {
   const { branch, base, target, origin, setup, follows } = worktree;
   const followed = earlier.find(({ id }) => id === follows);
-  const start = followed ? `the result of ${followed.name}` : `${base.slice(0, 7)}${target ? ` (${target})` : ""}`;
-  const notes = [`Its branch ${branch} starts from ${start}, in ${worktree.path}`];
-  if (!target)
-    notes.push("That is not on the current branch. To merge it, first switch to a branch that holds that commit.");
+  const start = followed ? `the result of ${followed.name}` : base.slice(0, 7);
+  const notes = [
+    `Its branch ${branch} starts from ${start}${target ? `, to land on ${target}` : ""}: ${worktree.path}`,
+  ];
+  if (!target) notes.push("It has no branch to land on. Before herd merge, switch to one that holds its base.");
   if (earlier.length > 1) notes.push("It is after several worktrees, and starts with the changes of none.");
-  const edits = followed ? [] : uncommittedPaths({ path: origin, env: caller.env });
-  if (edits.length > 0) notes.push(`Uncommitted changes to ${plural(edits.length, "file")} stay behind in ${origin}`);
+  if (!followed) notes.push(...editsBehind(worktree, caller));
   if (!setup && existsSync(join(origin, ".gitmodules")))
     notes.push("Submodules start empty. To fetch them, add --setup 'git submodule update --init --recursive'");
   return notes;
+}
+
+function editsBehind({ repo, target, origin }: Worktree, { env }: Caller): string[] {
+  const host = currentWorkers().find(({ worktree }) => worktree?.repo === repo && worktree.branch === target)?.worktree;
+  const checkout = { path: host?.path ?? origin, gitDir: host?.gitDir, env };
+  try {
+    const { length } = uncommittedPaths(checkout);
+    return length > 0 ? [`Uncommitted changes to ${plural(length, "file")} stay behind in ${checkout.path}`] : [];
+  } catch (error) {
+    // The worker has started, so this must not look like a spawn that failed.
+    return [`Any uncommitted changes stay behind in ${checkout.path}. ${messageOf(error)}`];
+  }
 }

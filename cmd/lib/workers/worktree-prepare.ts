@@ -35,11 +35,11 @@ export async function prepareWorktree(worker: Worker, given: Tree, signal?: Abor
   if (tree.stage === "empty") {
     const base = tree.follows && (await resultOf(tree.follows, tree.env, signal));
     await fill(tree, base || "HEAD", signal);
-    await copyIncluded(tree, signal);
-    mkdirSync(worker.cwd, { recursive: true });
     tree = updateWorktree(worker.id, tree, { stage: "filled", follows: null, base: base || tree.base });
   }
   if (tree.stage === "ready") return tree;
+  await copyIncluded(tree, signal);
+  mkdirSync(worker.cwd, { recursive: true });
   const failure = await runSetup(worker, tree, signal);
   if (failure === null) return updateWorktree(worker.id, tree, { stage: "ready" });
   throw new HerdError("failed", `Its set-up failed.\n$ ${tree.setup}\n${failure}`, "");
