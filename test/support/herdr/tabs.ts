@@ -69,7 +69,7 @@ export function focusTab(tab: Tab) {
 export async function closeTab(tab: Tab) {
   removeTab(tab);
   const running = processes();
-  const session = running.find(({ pid }) => pid === tab.pty.pid)?.session;
+  const session = running.find(({ pid, group }) => pid === tab.pty.pid && group === pid)?.session;
   let pids = running.filter((each) => each.session === session).map(({ pid }) => pid);
   tab.pty.close();
   for (const name of ["SIGHUP", "SIGTERM", "SIGKILL"] as const) {
