@@ -1,5 +1,5 @@
 import { HerdError } from "./lib/base/errors";
-import { jsonFlag } from "./lib/cli/args";
+import { filterArg, jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
 import { output, toJson } from "./lib/ui/print";
 import { eventBatches } from "./lib/workers/events";
@@ -11,7 +11,7 @@ export default command({
     examples: ["herd events --follow"],
   },
   args: {
-    pattern: { type: "positional", required: false, description: "A name, id or pattern", completes: "workers" },
+    pattern: filterArg,
     since: { type: "string", valueHint: "seq", default: "0", description: "Only events after this one" },
     follow: { type: "boolean", alias: "f", description: "Keep printing new events" },
     json: { ...jsonFlag, description: "Print errors as JSON too" },

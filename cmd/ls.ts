@@ -1,7 +1,7 @@
-import { jsonFlag } from "./lib/cli/args";
+import { allFlag, filterArg, jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
 import { note, print } from "./lib/ui/print";
-import { workerTable } from "./lib/ui/workers";
+import { noWorkers, workerTable } from "./lib/ui/workers";
 import { list } from "./lib/workers/list";
 
 export default command({
@@ -11,13 +11,13 @@ export default command({
     examples: ["herd ls", "herd ls 'review/**' --all"],
   },
   args: {
-    pattern: { type: "positional", required: false, description: "A name, id or pattern", completes: "workers" },
-    all: { type: "boolean", description: "Closed workers too" },
+    pattern: filterArg,
+    all: allFlag,
     json: jsonFlag,
   },
   async run({ args: { pattern, all, json } }) {
     const workers = await list(pattern, { all, texts: json });
     print(workers, { json, as: workerTable });
-    if (workers.length === 0 && !json) note(all ? "No workers." : "No open workers. --all lists closed ones too.");
+    if (workers.length === 0 && !json) note(noWorkers(all));
   },
 });

@@ -1,8 +1,9 @@
-import { jsonFlag } from "./lib/cli/args";
+import { allFlag, filterArg, jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
 import { colors, isTerminal } from "./lib/ui/colors";
 import { note, print } from "./lib/ui/print";
 import { treeLines, treeOf } from "./lib/ui/top/tree";
+import { noWorkers } from "./lib/ui/workers";
 import { list } from "./lib/workers/list";
 
 export default command({
@@ -12,15 +13,15 @@ export default command({
     examples: ["herd top", "herd top 'review/**' --all"],
   },
   args: {
-    pattern: { type: "positional", required: false, description: "A name, id or pattern", completes: "workers" },
-    all: { type: "boolean", description: "Closed workers too" },
+    pattern: filterArg,
+    all: allFlag,
     json: { ...jsonFlag, description: "Print JSON, once" },
   },
   async run({ args: { pattern, all, json } }) {
     if (!json && isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb")
       return (await import("./lib/ui/top/dashboard")).dashboard(pattern, all);
     const rows = treeOf(await list(pattern, { all, texts: json }));
-    if (rows.length === 0 && !json) return note(all ? "No workers." : "No open workers. --all lists closed ones too.");
+    if (rows.length === 0 && !json) return note(noWorkers(all));
     const as = (): string => treeLines(rows, { first: 0, count: rows.length, width: Infinity }, colors()).join("\n");
     print(
       rows.map(({ view }) => view),

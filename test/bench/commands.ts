@@ -1,7 +1,7 @@
-import { Database } from "bun:sqlite";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as t from "../e2e/workers.ts";
+import { multiplyRecords } from "../support/store.ts";
 import { bash, say, until, type World, world } from "../support/world.ts";
 import { cost, median, type Row, race, timed } from "./timing.ts";
 
@@ -10,22 +10,11 @@ const ms =
   async () =>
     (await cost(w, argv)).ms;
 
-/** Copies a closed worker's records until there are `count`. Spawning so many would take minutes. */
-function multiply(w: World, count: number) {
-  using store = new Database(join(w.home, ".local/state/herd/herd.db"));
-  const numbers = `WITH RECURSIVE n (i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
-  store.run(`${numbers} INSERT INTO workers (doc) SELECT json_set(doc, '$.id', 'id' || i, '$.name', 'old-' || i) FROM n, workers WHERE seq = 1;
-    ${numbers} INSERT INTO tasks (doc) SELECT json_set(doc, '$.workerId', 'id' || i) FROM n, tasks WHERE id = 1;
-    INSERT INTO texts SELECT tasks.id, field, body FROM tasks, texts WHERE task = 1 AND tasks.worker LIKE 'id%';
-    INSERT INTO events (worker, doc) SELECT workers.id, events.doc FROM workers, events WHERE workers.id LIKE 'id%' AND events.seq <= 6;
-    PRAGMA wal_checkpoint(TRUNCATE)`);
-}
-
 async function withRecords(count: number) {
   const w = await world();
   await t.shell(w, "old", "echo done", "--wait", "--gc", "immediate");
   await t.closes(w, "old");
-  if (count > 1) multiply(w, count);
+  if (count > 1) multiplyRecords(w, (await t.view(w, "old")).id, count);
   for (const name of ["a", "b", "c"]) await t.shell(w, name, "echo done", "--wait");
   return w;
 }

@@ -2,10 +2,9 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { copyFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { storeOf } from "../support/store.ts";
 import { bash, gate, say, until, world } from "../support/world.ts";
 import * as t from "./workers.ts";
-
-const storeOf = (w) => join(w.home, ".local/state/herd/herd.db");
 
 test("after herdr restarts, resume restores the conversation, the flags and the chain, in the old tab's place", async () => {
   await using w = await world({ herdr: true });

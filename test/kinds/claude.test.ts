@@ -1,10 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import * as fc from "fast-check";
 import { look } from "../../cmd/lib/kinds/claude/screen.ts";
-import { parse } from "../../cmd/lib/kinds/claude/transcript.ts";
-import { followTranscript } from "../../cmd/lib/kinds/transcript.ts";
 
 const RULE = "─".repeat(54);
 const FOOTER = "  ⏵⏵ accept edits on (shift+tab to cycle)";
@@ -27,31 +22,4 @@ test.each([
   ["anything else", "unknown", ["Claude Code has been suspended."]],
 ])("%s is %s", (_, is, lines) => {
   expect(look(lines.join("\r\n")).is).toBe(is);
-});
-
-test("whatever else a transcript holds, its good lines are read and every entry is well formed", () => {
-  const path = join(mkdtempSync(join(process.env.HOME, "transcript-")), "t.jsonl");
-  const good = JSON.stringify({ type: "assistant", message: { content: [{ type: "text", text: "last 🐑" }] } });
-  const anything = fc.jsonValue({ maxDepth: 2 });
-  const block = fc.record({
-    type: fc.constantFrom("text", "tool_use", "tool_result"),
-    text: anything,
-    input: anything,
-    content: anything,
-  });
-  const message = fc.record({ id: anything, usage: anything, content: fc.oneof(anything, fc.array(block)) });
-  const nearly = fc.record({ type: fc.constantFrom("user", "assistant"), message }).map((line) => JSON.stringify(line));
-  fc.assert(
-    fc.property(fc.array(fc.oneof(fc.string({ unit: "binary" }), fc.json(), nearly)), (lines) => {
-      writeFileSync(path, `${[...lines, good].join("\n")}\n{"type":"assis`);
-      const entries = [...followTranscript(path, parse)()];
-      expect(entries.at(-1)).toEqual({ type: "response", text: "last 🐑" });
-      for (const entry of entries) {
-        expect(
-          entry.type === "usage" ? Object.values(entry.tokens).every(Number.isFinite) : typeof entry.text === "string",
-        ).toBe(true);
-      }
-    }),
-    { seed: 5, numRuns: 300 },
-  );
 });

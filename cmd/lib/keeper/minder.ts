@@ -1,4 +1,5 @@
 import type { Env } from "../base/paths";
+import { serial } from "../base/serial";
 import type { Pane } from "../hosts/types";
 import type { Agent } from "../kinds/types";
 import { write } from "../store/db";
@@ -41,7 +42,7 @@ export class Minder {
   readonly #closesIn: ReturnType<typeof collector>;
   readonly #present: ReturnType<typeof presenter> | null;
   readonly #watchReport: () => void;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #serially = serial();
   #stopped = false;
   #polledAt = performance.now();
   #activeAt = performance.now();
@@ -164,11 +165,5 @@ export class Minder {
     write(() => {
       if (lastTask(worker.id)?.id === task.id) requestClose(worker, { reason: "killed", detail: "It had finished." });
     });
-  }
-
-  #serially<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }

@@ -1,7 +1,7 @@
 import type { Subprocess } from "bun";
 import { HerdError } from "../base/errors";
 import { isDirectory } from "../base/paths";
-import { mindGroup } from "../base/process";
+import { mindGroup, within } from "../base/process";
 import type { Launch } from "./types";
 
 /** The kind's command as an argv, found on the PATH of whoever spawned the worker. */
@@ -49,7 +49,7 @@ export function startPiped(argv: string[], { cwd, env }: Pick<Launch, "cwd" | "e
     stderr: () => stderr,
     ended: mindGroup(child).then(async () => {
       // Something that it started in another group may hold the pipe open for ever.
-      await Promise.race([drained, Bun.sleep(100)]);
+      await within(100, drained);
     }),
   };
 }

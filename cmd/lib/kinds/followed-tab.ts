@@ -1,3 +1,4 @@
+import { serial } from "../base/serial";
 import type { Pane } from "../hosts/types";
 import type { Request } from "../store/types";
 import { type Format, Journal, type Note } from "./journal";
@@ -39,7 +40,7 @@ export class FollowedTab implements Agent {
   #likelyEnd: TurnEnd | null = null;
   #failure: ReturnType<NonNullable<Dialect["failure"]>> = null;
   #error: TurnEnd["error"];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #alone = serial();
   #ticking = false;
 
   constructor(
@@ -179,11 +180,5 @@ export class FollowedTab implements Agent {
     }
     await this.#typist.step(look, stillMs);
     return look.is !== "dialog" && stillMs < 5000;
-  }
-
-  #alone<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }

@@ -24,3 +24,10 @@ export function followTranscript<T>(
     }
   };
 }
+
+/** The sum of those keys of a transcript's token counts. What is not a number counts as none. */
+export function tokensIn(usage: Record<string, number> | undefined, ...keys: string[]): number {
+  return keys
+    .map((key) => usage?.[key])
+    .reduce((sum: number, count) => sum + (typeof count === "number" ? count : 0), 0);
+}

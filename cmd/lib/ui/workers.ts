@@ -69,6 +69,10 @@ export function workerTable(views: WorkerView[]): string {
   return table([header, ...rows], (isTerminal(1) && process.stdout.columns) || Infinity);
 }
 
+export function noWorkers(all: boolean): string {
+  return all ? "No workers." : "No open workers. --all lists closed ones too.";
+}
+
 export function workerLines(views: WorkerView[]): string {
   const paint = colors();
   return views.map((view) => `${view.name} ${stateLabel(view, paint)}`).join("\n");

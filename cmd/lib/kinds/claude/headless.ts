@@ -1,5 +1,5 @@
 import { parseJson } from "../../base/files";
-import { describeExit, endGroup } from "../../base/process";
+import { describeExit, endGroup, within } from "../../base/process";
 import { streamLines } from "../../base/tail";
 import type { Request } from "../../store/types";
 import { startPiped } from "../child";
@@ -97,7 +97,7 @@ export function startHeadless(launch: Launch, listener: Listener): Agent {
     }
   })();
   child.ended.then(async () => {
-    await Promise.race([reading, Bun.sleep(100)]);
+    await within(100, reading);
     listener.exited(describeExit(child.process), child.stderr());
   });
   if (launch.prompt !== null) send(launch.prompt);

@@ -48,11 +48,8 @@ export function startInTab(launch: Launch, pane: Pane, listener: Listener): Agen
   const pending = new Set<Pending>();
   let hooked = false;
 
-  // With HERDR_ENV, a restarted herdr would reopen the conversation with no keeper and none of its flags.
-  const env = { ...launch.env, HERDR_ENV: undefined };
   const tab = new Tab(launch, pane, listener, {
     argv: argvFor(launch, session.is),
-    env,
     look,
     announcesTurns: () => hooked,
   });

@@ -1,3 +1,4 @@
+import { tokensIn } from "../transcript";
 import type { Entry } from "../types";
 import { describeInput, type ToolInput } from "./permissions";
 
@@ -28,10 +29,10 @@ export function parse(record: unknown): Entry[] {
     return [{ type: "tool", tool: String(block.name), text: describeInput(block.input ?? {}) }];
   });
   if (message.id && message.usage) {
-    const count = (key: string): number => Number(message.usage?.[key]) || 0;
-    const cached = count("cache_read_input_tokens");
-    const input = count("input_tokens") + count("cache_creation_input_tokens") + cached;
-    entries.push({ type: "usage", id: message.id, tokens: { input, output: count("output_tokens"), cached } });
+    const cached = tokensIn(message.usage, "cache_read_input_tokens");
+    const input = tokensIn(message.usage, "input_tokens", "cache_creation_input_tokens") + cached;
+    const output = tokensIn(message.usage, "output_tokens");
+    entries.push({ type: "usage", id: message.id, tokens: { input, output, cached } });
   }
   return entries;
 }

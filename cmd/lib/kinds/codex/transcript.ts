@@ -1,6 +1,7 @@
 import { parseJson } from "../../base/files";
 import type { Format, Note } from "../journal";
 import type { RequestFields } from "../requests";
+import { tokensIn } from "../transcript";
 import { apiError } from "./errors";
 import { transcriptFolders } from "./home";
 
@@ -36,9 +37,9 @@ export function notes(record: unknown): Note[] {
     }
     case "function_call":
     case "custom_tool_call": {
-      const tool = payload.name ?? "";
+      const tool = String(payload.name);
       const command = parseJson<{ cmd?: unknown }>(payload.arguments ?? "")?.cmd;
-      const text = typeof command === "string" ? command : (payload.input ?? payload.arguments ?? "");
+      const text = typeof command === "string" ? command : String(payload.input ?? payload.arguments ?? "");
       const request: RequestFields = { type: "permission", tool, summary: text };
       return [
         { type: "tool", tool, text },
@@ -52,11 +53,9 @@ export function notes(record: unknown): Note[] {
         { type: "called", id },
       ];
     case "token_usage_record": {
-      const count = (key: string): number => Number(payload.usage?.[key]) || 0;
-      const tokens = { input: count("input_tokens"), output: count("output_tokens") };
-      return [
-        { type: "usage", id: String(payload.response_id), tokens: { ...tokens, cached: count("cached_input_tokens") } },
-      ];
+      const count = (key: string): number => tokensIn(payload.usage, `${key}_tokens`);
+      const tokens = { input: count("input"), output: count("output"), cached: count("cached_input") };
+      return [{ type: "usage", id: String(payload.response_id), tokens }];
     }
     case "task_complete": {
       const { error, last_agent_message: message } = payload;

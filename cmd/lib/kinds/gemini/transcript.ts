@@ -1,5 +1,6 @@
 import type { Format, Note } from "../journal";
 import type { RequestFields } from "../requests";
+import { tokensIn } from "../transcript";
 import { apiError } from "./errors";
 import { transcriptFolders } from "./home";
 
@@ -46,13 +47,20 @@ export function notes(record: unknown, seen: Set<string>): Note[] {
   for (const call of line.toolCalls ?? []) {
     const request = requestFor(call);
     if (isNew(call.id)) {
-      found.push({ type: "tool", tool: call.name, text: describe(call) }, { type: "call", id: call.id, request });
+      found.push(
+        { type: "tool", tool: String(call.name), text: describe(call) },
+        { type: "call", id: call.id, request },
+      );
     }
     if (FINISHED.test(call.status ?? "")) found.push({ type: "called", id: call.id });
   }
   if (tokens && isNew(`${id} tokens`)) {
-    const { input = 0, output = 0, thoughts = 0, cached = 0 } = tokens;
-    found.push({ type: "usage", id, tokens: { input, output: output + thoughts, cached } });
+    const output = tokensIn(tokens, "output", "thoughts");
+    found.push({
+      type: "usage",
+      id,
+      tokens: { input: tokensIn(tokens, "input"), output, cached: tokensIn(tokens, "cached") },
+    });
   }
   return found;
 }
