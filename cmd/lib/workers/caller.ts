@@ -1,4 +1,6 @@
+import { rmSync } from "node:fs";
 import { HerdError } from "../base/errors";
+import { isLocked, type Lock, lockPath, tryLock } from "../base/lock";
 import type { Env } from "../base/paths";
 import { projectOf } from "../base/project";
 import { paneRefOf } from "../hosts/herdr/pane";
@@ -32,6 +34,30 @@ export function currentCaller(env: Env = process.env, cwd: string = process.cwd(
 
 export function ownerKey(worker: Pick<Worker, "id">): string {
   return `worker:${worker.id}`;
+}
+
+/** The owner of what a run of a workflow or of a loop starts, so that the head above it neither takes nor hears of it. */
+export function runOwner(runId: string): string {
+  return `run:${runId}`;
+}
+
+export function isRun(owner: string): boolean {
+  return owner.startsWith("run:");
+}
+
+/** A run lives for as long as a process holds this. Null if one does already. */
+export function holdRun(runId: string): Lock | null {
+  // Whoever asks whether it lives holds the lock for a moment.
+  return tryLock(lockPath("run", runOwner(runId)), { waitMs: 250 });
+}
+
+/** Only for a run that will never be held again. */
+export function forgetRun(runId: string): void {
+  rmSync(lockPath("run", runOwner(runId)), { force: true });
+}
+
+export function isEndedRun(owner: string): boolean {
+  return isRun(owner) && !isLocked(lockPath("run", owner));
 }
 
 export function isWorker(caller: Caller): caller is Caller & { agent: Worker } {

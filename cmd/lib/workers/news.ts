@@ -5,7 +5,7 @@ import { write } from "../store/db";
 import { annotateTask, outstandingTasks, unreadTasks } from "../store/tasks";
 import type { Task } from "../store/types";
 import { getWorker, updateWorker } from "../store/workers";
-import { type Caller, isWorker } from "./caller";
+import { type Caller, isEndedRun, isRun, isWorker } from "./caller";
 import { nameIn } from "./names";
 import { hasEnded, isPaused } from "./state";
 
@@ -18,7 +18,10 @@ export function waitLock(owner: string): string {
 
 /** Marks the news that these copies of the tasks held. Looking at another's worker does not take its result. */
 export function markRead(tasks: Task[], caller: Caller): void {
-  const mine = tasks.filter((task) => task.news > task.seen && (task.owner === caller.owner || isProject(task.owner)));
+  const unread = tasks.filter((task) => task.news > task.seen);
+  const mine = [...Map.groupBy(unread, (task) => task.owner)].flatMap(([owner, owned]) =>
+    owner === caller.owner || isProject(owner) || isEndedRun(owner) ? owned : [],
+  );
   if (mine.length === 0) return;
   write(() => {
     for (const task of mine) {
@@ -51,7 +54,8 @@ export function hasRunningTasks(owner: string): boolean {
 
 /** Takes over the tasks of this project whose owner is gone. */
 export async function adoptOrphans(caller: Caller): Promise<void> {
-  if (isWorker(caller)) return;
+  // Nobody reads what a run prints as it goes, and it asked only for its own workers.
+  if (isWorker(caller) || isRun(caller.owner)) return;
   const others = outstandingTasks().filter((task) => task.owner !== caller.owner);
   for (const [owner, tasks] of Map.groupBy(others, (task) => task.owner)) {
     const near = tasks.filter(
@@ -75,6 +79,7 @@ async function isGone(owner: string, caller: Caller): Promise<boolean> {
   const [, paneId, socket] = /^pane:(.+?)@(.+)$/s.exec(owner) ?? [];
   if (paneId && socket) return paneIsGone(socket, paneId);
   if (owner.startsWith("worker:")) return (getWorker(owner.slice("worker:".length))?.phase ?? "closed") === "closed";
+  if (isRun(owner)) return isEndedRun(owner);
   // Outside herdr, a person who spawns in one folder may well wait in the worker's.
   return isProject(owner) && isProject(caller.owner);
 }
