@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { resolveInvocation } from "./lib/cli/resolve";
 import root from "./verbs";
 
-async function main(words: string[]): Promise<number> {
+/** The exit code, or null if the process is to end by itself. */
+async function main(words: string[]): Promise<number | null> {
   // Until the line is parsed, this is only a guess.
   let json = words.includes("--json");
   try {
@@ -13,7 +14,7 @@ async function main(words: string[]): Promise<number> {
       : resolveInvocation(root, program, words));
     if ("command" in invocation) {
       json = Boolean(invocation.args.json);
-      return (await invocation.command.run(invocation)) ?? 0;
+      return (await invocation.command.run(invocation)) ?? (invocation.command.lingers ? null : 0);
     }
     const [{ helpFor }, { output }] = await Promise.all([import("./lib/cli/help"), import("./lib/ui/print")]);
     output(await helpFor(invocation.help, invocation.title));
@@ -23,4 +24,5 @@ async function main(words: string[]): Promise<number> {
   }
 }
 
-process.exit(await main(process.argv.slice(2)));
+const code = await main(process.argv.slice(2));
+if (code !== null) process.exit(code);

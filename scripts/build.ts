@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { declarationsFromSource } from "../cmd/lib/sdk/declarations";
 
 const root = join(import.meta.dir, "..");
 
@@ -10,8 +11,17 @@ export async function build(outfile: string, executablePath?: string): Promise<v
     bytecode: true,
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    // herd runs inside other people's repositories, whose .env and bunfig.toml must not reach it.
-    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, ...(executablePath && { executablePath }) },
+    define: { BUILT_DECLARATIONS: JSON.stringify(declarationsFromSource()) },
+    compile: {
+      outfile,
+      // herd runs inside other people's repositories, whose .env, bunfig.toml and tsconfig.json must not reach it.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+      autoloadTsconfig: false,
+      // Without this, a workflow could not import a package whose package.json names its entry.
+      autoloadPackageJson: true,
+      ...(executablePath && { executablePath }),
+    },
   });
 }
 

@@ -39,6 +39,8 @@ export interface Meta {
 export interface Command<A extends Args = Args> {
   meta: Meta;
   args: A;
+  /** After `run`, the process goes on until it has nothing left to do, as a script would. */
+  lingers?: boolean;
   /** Returns the exit code, if that is not 0. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
   run(context: { args: Parsed<A> }): Promise<number | void>;

@@ -2,7 +2,7 @@ import { HerdError } from "../base/errors";
 import { type CallerOption, currentCaller } from "./caller";
 import type { AgentOptions } from "./flags";
 import { kill } from "./kill";
-import { spawn } from "./spawn";
+import { type SpawnOptions, spawn } from "./spawn";
 import type { WorkerView } from "./view";
 import { type ProgressOption, waitForTasks } from "./wait";
 
@@ -17,11 +17,13 @@ type Options = AskOptions & CallerOption & ProgressOption;
 
 /** One question to a headless worker. `report` is its answer, and `denied` what it was refused along the way. */
 export async function ask(task: string, options: Options = {}): Promise<WorkerView> {
-  const { caller = currentCaller(), name = "ask-{rand}", gc = "immediate" } = options;
-  return answerOf(await spawn({ ...options, caller, name, task, gc, headless: true, mode: "ask" }), {
-    ...options,
-    caller,
-  });
+  const { caller = currentCaller() } = options;
+  return answerOf(await spawn({ ...asSpawn(task, options), caller }), { ...options, caller });
+}
+
+export function asSpawn(task: string, options: AskOptions): SpawnOptions & { mode: "ask" } {
+  const { name = "ask-{rand}", gc = "immediate" } = options;
+  return { ...options, name, task, gc, headless: true, mode: "ask" };
 }
 
 /** Waits for a task that nobody else will attend to. Unless it is `done`, the worker is stopped and this throws. */

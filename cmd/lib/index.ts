@@ -1,0 +1,24 @@
+import { HerdError as BaseError } from "./base/errors";
+import type { Herd, SdkError } from "./sdk/api";
+import { sdk } from "./sdk/herd";
+
+// `herd scaffold` writes its types from this file's exports, so each value needs its type spelled out.
+
+export type { Duration } from "./base/duration";
+export type { ErrorCode } from "./base/errors";
+export type { LoopView } from "./loops/list";
+export type { LoopOptions } from "./loops/manage";
+export type { LoopRun } from "./loops/records";
+export type { Context, Handle, Herd, QuestionOptions, ResultOptions, ScopeOptions } from "./sdk/api";
+export type { StandardSchema } from "./sdk/schema";
+export type { HerdEvent } from "./store/types";
+export type { LogEntry } from "./workers/logs";
+export type { SpawnOptions } from "./workers/spawn";
+export type { WorkerView } from "./workers/view";
+
+export const herd: Herd = sdk;
+
+export type HerdError = SdkError;
+
+/** Throw one from a workflow, and `herd run` prints it and exits with its code. */
+export const HerdError: new (code: SdkError["code"], message: string, hint: string) => SdkError = BaseError;
