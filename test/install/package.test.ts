@@ -43,3 +43,18 @@ test.each(Object.keys(SOURCES))("the commands installed from a %s do the main jo
   expect(await w.run(["herd-wait", "--", "--help"])).toMatchObject({ code: 2 });
   expect(existsSync(join(w.repo, "traced"))).toBe(false);
 });
+
+test.each(Object.keys(SOURCES))("a project that adds the %s can import the SDK and run a worker", async (source) => {
+  await using w = await newcomer();
+  await using registry = startRegistry();
+  put(join(w.repo, "package.json"), "{}");
+  await succeed(w, ["bun", "add", await SOURCES[source](w, copyCheckout(w))], { env: registry.env });
+  put(
+    join(w.repo, "flow.ts"),
+    `import { herd } from "herd-toolkit";
+     const worker = await herd.spawn({ name: "sum", cwd: ".", kind: "shell", task: "expr 40 + 2" });
+     console.log((await worker.wait()).report);`,
+  );
+
+  expect(await succeed(w, ["bun", "flow.ts"])).toStartWith("42\n");
+});
