@@ -1,8 +1,8 @@
+import { interruption } from "./lib/base/interruption";
 import { oneLine, safeText } from "./lib/base/text";
 import { agentFlags, agentOptions, textOrStdin } from "./lib/cli/agent-flags";
 import { jsonFlag } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
-import { interruption } from "./lib/cli/interruption";
 import { note, print } from "./lib/ui/print";
 import { withProgress } from "./lib/ui/waiting";
 import { ask } from "./lib/workers/ask";

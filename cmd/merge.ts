@@ -1,7 +1,7 @@
 import { EXIT_CODES } from "./lib/base/errors";
+import { interruption } from "./lib/base/interruption";
 import { jsonFlag, patternsArg } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
-import { interruption } from "./lib/cli/interruption";
 import { mergeProgress, mergeText } from "./lib/ui/merge";
 import { note, print } from "./lib/ui/print";
 import { merge, wasSkipped } from "./lib/workers/merge";

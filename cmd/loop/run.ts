@@ -1,7 +1,7 @@
 import { EXIT_CODES } from "../lib/base/errors";
+import { interruption } from "../lib/base/interruption";
 import { jsonFlag } from "../lib/cli/args";
 import { command } from "../lib/cli/command";
-import { interruption } from "../lib/cli/interruption";
 import { readRunLog } from "../lib/loops/list";
 import type { LoopRun } from "../lib/loops/records";
 import { runLoop, runScheduled } from "../lib/loops/run";

@@ -1,5 +1,10 @@
 import { join } from "node:path";
 
+/** The commands that are also installed under a name of their own. */
+export const LINKED_VERBS = ["up", "spawn", "wait"];
+
+export const PROGRAMS = ["herd", ...LINKED_VERBS.map((verb) => `herd-${verb}`)];
+
 // Read at start: after an upgrade replaces the file, the system's record of this process's path is no longer a path.
 const executable = process.execPath;
 

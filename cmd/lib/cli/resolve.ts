@@ -1,13 +1,11 @@
 import { HerdError } from "../base/errors";
 import { didYouMean } from "../base/nearest";
+import { LINKED_VERBS } from "../base/self";
 import { oneLine } from "../base/text";
 import type { Args, Command, Group, Parsed } from "./command";
 import { HELP, parseArguments } from "./parse";
 
 export type Invocation = { title: string } & ({ command: Command; args: Parsed<Args> } | { help: Command | Group });
-
-/** The commands that are also installed under a name of their own. */
-export const LINKED_VERBS = ["up", "spawn", "wait"];
 
 /** Finds the command that a line means, and parses its arguments. `program` is the name that herd was run by. */
 export async function resolveInvocation(root: Group, program: string, given: string[]): Promise<Invocation> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { version } from "../../../package.json";
 import { readText } from "../base/files";
 import { type Env, homeDir, isDirectory } from "../base/paths";
-import { LINKED_VERBS } from "../cli/resolve";
+import { PROGRAMS } from "../base/self";
 import { claudeDir } from "../kinds/claude/home";
 import { REFERENCES, SKILL } from "../kinds/claude/skill";
 import { type Finding, ok, warning } from "./finding";
@@ -13,7 +13,7 @@ const INSTALL = "Run ./install.sh from this version's checkout or release archiv
 
 /** A head runs herd's commands by their names. */
 export function checkCommands(env: Env): Finding {
-  const found = ["herd", ...LINKED_VERBS.map((verb) => `herd-${verb}`)].map((name) => ({
+  const found = PROGRAMS.map((name) => ({
     name,
     path: findProgram(name, env),
   }));

@@ -1,6 +1,6 @@
 import { asHerdError, codeOf } from "../base/errors";
+import { Interrupted } from "../base/interruption";
 import { safeText } from "../base/text";
-import { Interrupted } from "../cli/interruption";
 import { colors } from "./colors";
 import { outputLine, toJson } from "./print";
 

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { LINKED_VERBS } from "../../base/self";
 import type { Arg, Command, Group } from "../command";
 import { visibleCommands } from "../help";
 import { flagsOf } from "../parse";
-import { LINKED_VERBS } from "../resolve";
 import { kindOffers, type Offer, workerOffers } from "./values";
 
 /** Whole words, or what the shell should look for by itself. */

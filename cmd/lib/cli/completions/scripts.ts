@@ -1,9 +1,9 @@
-import { LINKED_VERBS } from "../resolve";
+import { PROGRAMS } from "../../base/self";
 
 // Each script only hands the line to `herd completions offer`, so a saved one stays right when herd is upgraded.
 // That prints `:folders`, `:files`, or a word and its description on each line, with a tab between.
 
-const PROGRAMS = ["herd", ...LINKED_VERBS.map((verb) => `herd-${verb}`)].join(" ");
+const NAMES = PROGRAMS.join(" ");
 
 const bash = `_herd() {
   local line=\${COMP_LINE:0:COMP_POINT} offer rest
@@ -20,10 +20,10 @@ const bash = `_herd() {
   done <<<"$(command herd completions offer -- "$line" 2>/dev/null)"
   [[ \${COMPREPLY[0]-} ]] || COMPREPLY=()
 }
-complete -F _herd ${PROGRAMS}
+complete -F _herd ${NAMES}
 `;
 
-const zsh = `#compdef ${PROGRAMS}
+const zsh = `#compdef ${NAMES}
 _herd() {
   local -a offers
   offers=(\${(f)"$(command herd completions offer -- "\${(j: :)words[1,CURRENT-1]} $PREFIX" 2>/dev/null)"})
@@ -37,7 +37,7 @@ if [[ $funcstack[1] == _herd ]]; then
   _herd "$@"
 else
   (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
-  compdef _herd ${PROGRAMS}
+  compdef _herd ${NAMES}
 fi
 `;
 
@@ -52,7 +52,7 @@ const fish = `function __herd_offers
             string join \\n -- $offers
     end
 end
-for program in ${PROGRAMS}
+for program in ${NAMES}
     complete -c $program -e
     complete -c $program -f -a '(__herd_offers)'
 end

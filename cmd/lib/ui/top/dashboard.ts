@@ -1,7 +1,7 @@
 import { HerdError } from "../../base/errors";
+import { interruption } from "../../base/interruption";
 import { within } from "../../base/process";
 import { alarm } from "../../base/watch";
-import { interruption } from "../../cli/interruption";
 import { listen } from "../../store/bells";
 import { currentCaller } from "../../workers/caller";
 import { list } from "../../workers/list";
