@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { split } from "shlex";
 import { helpFor } from "../../cmd/lib/cli/help.ts";
 import { resolveInvocation } from "../../cmd/lib/cli/resolve.ts";
 import root from "../../cmd/verbs.ts";
+import { herdCommands } from "../support/command-lines.ts";
 import { until, world } from "../support/world.ts";
 
 async function everyCommand(target, title) {
@@ -14,14 +14,6 @@ async function everyCommand(target, title) {
 
 const commands = (await everyCommand(root, "herd")).filter(([, { meta }]) => !meta.hidden);
 
-/** The first herd command on a line, less any pipe or redirection. */
-function herdWords(line) {
-  const words = split(line);
-  const own = words.slice(words.findIndex((word) => /^herd(-\w+)?$/.test(word)));
-  const end = own.findIndex((word) => /^(\|\|?|&&|[<>]+)$/.test(word));
-  return end < 0 ? own : own.slice(0, end);
-}
-
 test.each(commands)(
   "the help of %s describes all that it takes, and has examples that parse",
   async (title, target) => {
@@ -29,7 +21,7 @@ test.each(commands)(
     const reached = [];
     for (const example of target.meta.examples) {
       expect(help).toContain(`\n  ${example}\n`);
-      const [program, ...words] = herdWords(example.replace("--version", "version"));
+      const [[program, ...words]] = herdCommands(example.replace("--version", "version"));
       const invocation = await resolveInvocation(root, program, words);
       expect(invocation).toHaveProperty("command");
       reached.push(invocation.title.replace("herd-", "herd "));
