@@ -1,10 +1,12 @@
-import { rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { HerdError } from "../base/errors";
 import { readJson, writePrivate } from "../base/files";
-import { configHome, type Env, homeDir, privatePath, stateDir } from "../base/paths";
+import { configHome, type Env, homeDir, isDirectory, privatePath, stateDir } from "../base/paths";
 import { withoutLaunchVariables } from "../kinds/launch-variables";
+import { write } from "../store/db";
 import type { Worker } from "../store/types";
+import { getWorker } from "../store/workers";
 
 // An environment holds secrets, so it stays out of the store. The caller's waits in a private file until the launch.
 // `--env` values are flags, which a resume must repeat, so theirs lasts as long as the worker.
@@ -20,7 +22,12 @@ function filtered(env: Env, keep: (name: string) => boolean): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => keep(name)));
 }
 
+/** Holds a mark for each saved environment, until its worker is known to have been recorded. */
+const marksDir = (): string => join(stateDir(), "saving");
+
+/** Call it in the transaction that opens the worker. */
 export function saveEnvironment(workerId: string, caller: Env, flags: Env = {}): void {
+  writePrivate(join(marksDir(), workerId), "");
   const inherited = filtered(
     withoutLaunchVariables(caller),
     (name) => !TERMINAL.test(name) && !CONVERSATION.test(name),
@@ -31,6 +38,24 @@ export function saveEnvironment(workerId: string, caller: Env, flags: Env = {}):
 
 export function discardEnvironment(workerId: string): void {
   rmSync(privatePath(workerId, CALLER_FILE), { force: true });
+}
+
+/** A command that was killed before its commit leaves an environment that no keeper will take. */
+export function discardStrayEnvironments(): void {
+  for (const id of isDirectory(marksDir()) ? readdirSync(marksDir()) : []) {
+    const unmark = (): void => rmSync(join(marksDir(), id), { force: true });
+    if ((getWorker(id)?.phase ?? "closed") !== "closed") {
+      unmark();
+      continue;
+    }
+    // With the write lock, its transaction has ended one way or the other.
+    write(() => {
+      const worker = getWorker(id);
+      if (!worker) rmSync(privatePath(id), { recursive: true, force: true });
+      if (worker?.phase === "closed") discardEnvironment(id);
+      unmark();
+    });
+  }
 }
 
 /** For the keeper: the caller's environment, in the keeper's own terminal. */

@@ -6,6 +6,7 @@ import { write } from "../store/db";
 import type { Worker } from "../store/types";
 import { getWorker, keptWorkers, updateWorker } from "../store/workers";
 import { closeWorker } from "./close";
+import { discardStrayEnvironments } from "./environment";
 import { launch, markLaunching, startQueued } from "./queue";
 
 const LAUNCH_MS = 10_000;
@@ -19,6 +20,7 @@ export function keeperLock(workerId: string): string {
 
 /** With no daemon, every command does this first: records the keepers that have died, and starts what can start. */
 export async function settle(): Promise<void> {
+  discardStrayEnvironments();
   const relaunches = keptWorkers()
     .filter(lacksKeeper)
     .flatMap(({ id }) => write(() => recover(id)));

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
@@ -18,7 +17,7 @@ import { getWorker, insertWorker } from "../store/workers";
 import { type Caller, type CallerOption, currentCaller, isWorker } from "./caller";
 import { claimName } from "./claim-name";
 import { addTask, checkText, newWorker } from "./create";
-import { saveEnvironment } from "./environment";
+import { discardStrayEnvironments, saveEnvironment } from "./environment";
 import { findWorker, findWorkers } from "./find";
 import { type AgentOptions, flagsFor } from "./flags";
 import { newName, randomId } from "./names";
@@ -78,19 +77,13 @@ export async function spawn(options: SpawnOptions & CallerOption & { mode?: Task
     ? withWorktree(plain, { base: options.base, setup, after: earlier, host: hostOf(cwd), env: caller.env })
     : plain;
 
-  let task: Task;
-  try {
+  const task = await claimName(worker, caller, () => {
     saveEnvironment(worker.id, caller.env, options.env);
     if (system) writePrivate(privatePath(worker.id, SYSTEM_PROMPT), system);
-    task = await claimName(worker, caller, () => {
-      insertWorker(worker);
-      addEvent(worker, "spawned", { kind: worker.kind, cwd: worker.cwd });
-      return addTask(worker, { text: options.task, from: caller, mode: options.mode, after });
-    });
-  } catch (error) {
-    rmSync(privatePath(worker.id), { recursive: true, force: true });
-    throw error;
-  }
+    insertWorker(worker);
+    addEvent(worker, "spawned", { kind: worker.kind, cwd: worker.cwd });
+    return addTask(worker, { text: options.task, from: caller, mode: options.mode, after });
+  }).finally(discardStrayEnvironments);
   if (task.ready) await reserve(worker, caller);
   await startQueued();
   return viewOfTask(task);
