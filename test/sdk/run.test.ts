@@ -127,6 +127,13 @@ test("a process that dies just after a spawn is committed does not spawn it agai
   expect(readFileSync(join(w.repo, "ran"), "utf8")).toBe("ran\n");
 });
 
+test("a workflow ends while its workers are still open", async () => {
+  await using w = await world();
+  writeFlow(w, `await sh("w", "sleep 600");`);
+  expect((await w.herd("run", "flow.ts")).code).toBe(0);
+  expect(await w.json("ls")).toMatchObject([{ name: "w", open: true }]);
+});
+
 test("--restart stops what a broken run left going, and starts afresh", async () => {
   await using w = await world();
   writeFlow(

@@ -6,9 +6,11 @@ import type { LoopRun } from "../loops/records";
 import type { HerdEvent } from "../store/types";
 import type { AnswerOptions } from "../workers/answer";
 import type { AskOptions } from "../workers/ask";
+import type { Diff, DiffOptions } from "../workers/diff";
 import type { EventOptions } from "../workers/events";
 import type { ListOptions } from "../workers/list";
 import type { LogEntry } from "../workers/logs";
+import type { MergeOptions, MergeResult } from "../workers/merge";
 import type { Removed, RemoveOptions } from "../workers/remove";
 import type { SendOptions, Sent } from "../workers/send";
 import type { SpawnOptions } from "../workers/spawn";
@@ -37,6 +39,8 @@ export interface Herd {
   ls(pattern?: string, options?: ListOptions): Promise<WorkerView[]>;
   /** Stops workers and all under them. Gives those that were open. */
   kill(targets: Targets): Promise<WorkerView[]>;
+  /** Lands finished workers' worktrees, oldest first. One that cannot land is a result too, and does not stop the rest. */
+  merge(targets: Targets, options?: MergeOptions): Promise<MergeResult[]>;
   /** Reopens closed workers, and carries on with what was cut short. */
   resume(patterns: string | string[]): Promise<WorkerView[]>;
   /** Closes finished workers and forgets them. */
@@ -72,6 +76,10 @@ export interface Handle {
   /** Brings its tab to the front. */
   attach(): Promise<void>;
   kill(): Promise<void>;
+  /** What it has changed in its worktree, committed or not. */
+  diff(options?: DiffOptions): Promise<Diff>;
+  /** Lands its worktree. See `outcome` for whether that worked. */
+  merge(options?: MergeOptions): Promise<MergeResult>;
 }
 
 export interface ResultOptions {

@@ -1,12 +1,15 @@
 import { getText, tasksOf } from "../store/tasks";
 import { answer, pressKeys } from "../workers/answer";
 import { attach } from "../workers/attach";
+import { diff } from "../workers/diff";
 import { kill } from "../workers/kill";
 import { readLastResponse, readLog, readScreen } from "../workers/logs";
+import type { MergeResult } from "../workers/merge";
 import { hasEnded } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import type { Handle, Targets } from "./api";
 import { withCodes } from "./codes";
+import { mergeWorkers } from "./merge";
 import { enrol, taskFor, workersFor } from "./roster";
 import { caller, session } from "./session";
 import { startTask } from "./start";
@@ -16,7 +19,7 @@ export function handleOn({ name, id, cwd, dataDir }: Pick<WorkerView, "name" | "
   const handle: Handle = withCodes({
     ...{ name, id, cwd, dataDir },
     async wait(options = {}) {
-      // A task that it is queued behind may be what needs attention.
+      // With `onAttention: "return"`, this may be a task that it is queued behind.
       const results = await waitFor(handle, options, caller());
       return results[0] as WorkerView;
     },
@@ -35,6 +38,8 @@ export function handleOn({ name, id, cwd, dataDir }: Pick<WorkerView, "name" | "
     screen: async () => readScreen(id, { caller: caller() }),
     attach: async () => void (await attach(id, { caller: caller() })),
     kill: async () => void (await killWorkers(handle)),
+    diff: async (options) => diff(id, { ...options, caller: caller() }),
+    merge: async (options = {}) => (await mergeWorkers(handle, options, caller()))[0] as MergeResult,
   } satisfies Handle);
   return handle;
 }

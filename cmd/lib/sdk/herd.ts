@@ -14,6 +14,7 @@ import { ask } from "./ask";
 import { withCodes } from "./codes";
 import { handleOn, killWorkers } from "./handle";
 import { once } from "./journal";
+import { mergeWorkers } from "./merge";
 import { enrol, forgetTask, workersFor } from "./roster";
 import { scope } from "./scope";
 import { caller, context, session } from "./session";
@@ -48,6 +49,7 @@ export const sdk: Herd = withCodes<Herd>(
     },
     ls: async (pattern, options) => list(pattern, { ...options, caller: caller() }),
     kill: killWorkers,
+    merge: async (targets, options = {}) => mergeWorkers(targets, options, caller()),
     async resume(patterns) {
       const resumed = await resume([patterns].flat(), { caller: caller() });
       for (const { id } of resumed) forgetTask(id);
