@@ -1,6 +1,6 @@
 import { HerdError } from "../lib/base/errors";
 
-export const loopArg = { type: "positional", description: "The loop's name" } as const;
+export const loopArg = { type: "positional", description: "The loop's name", completes: "loops" } as const;
 
 export function runNumber(given: string | undefined): number | undefined {
   if (given === undefined) return undefined;

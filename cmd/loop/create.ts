@@ -2,7 +2,6 @@ import { jsonFlag } from "../lib/cli/args";
 import { command } from "../lib/cli/command";
 import { createLoop, OVERLAPS } from "../lib/loops/manage";
 import { printSchedule } from "../lib/ui/loops";
-import { loopArg } from "./args";
 
 export default command({
   meta: {
@@ -14,7 +13,7 @@ export default command({
     ],
   },
   args: {
-    name: loopArg,
+    name: { type: "positional", description: "A name for it, such as nightly" },
     schedule: { type: "positional", required: false, description: 'A cron expression in quotes, such as "0 2 * * *"' },
     command: { type: "positional", afterDashes: true, description: "After --: the program and its arguments" },
     "once-at": { type: "string", valueHint: "time", description: 'Run once: 17:30, "2030-06-01 09:00", or in 45m' },

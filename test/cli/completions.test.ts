@@ -30,6 +30,11 @@ test.each([
   ["herd-spawn -k shell --wait tests ", [":folders"]],
   ["herd-up -- ", [":files"]],
   ["herd constructor ", []],
+  ["herd loop ", ["create", "ls", "logs", "run", "stop", "pause", "resume", "rm"]],
+  ["herd loop create n @daily --overlap ", ["skip", "queue"]],
+  ["herd loop create n @daily -- ", [":files"]],
+  ["herd run ", [":files"]],
+  ["herd scaffold ", [":folders"]],
 ])("the line `%s` is offered what fits", async (line, words) => {
   const { stdout } = await w.herd("completions", "offer", "--", line);
   expect(stdout.match(/^[^\t\n]+/gm) ?? []).toEqual(words);

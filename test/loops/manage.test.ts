@@ -150,3 +150,13 @@ test("the SDK has the loop calls, and a workflow knows its run", async () => {
   );
   expect(seen).toEqual([["paused", "done", "scheduled"], [{ name: "n", run: 1 }, "n/1", "n/1/w"], [3, 1, 0], []]);
 });
+
+test("a shell is offered the loops' names, but not for a new loop", async () => {
+  await using w = await cronWorld();
+  await w.loop("create", "nightly", "0 2 * * *", "--", "true");
+  const offered = async (verb: string) => (await w.herd("completions", "offer", "--", `herd loop ${verb} n`)).stdout;
+  for (const verb of ["ls", "logs", "run", "stop", "pause", "resume", "rm"]) {
+    expect(await offered(verb)).toBe("nightly\t0 2 * * *\n");
+  }
+  expect((await offered("create")).trim()).toBe("");
+});

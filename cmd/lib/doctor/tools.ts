@@ -1,6 +1,7 @@
 import type { Env } from "../base/paths";
 import { isTooOld, OLDEST_HERDR, serverVersion, socketPath } from "../hosts/herdr/api";
 import { paneRefOf } from "../hosts/herdr/pane";
+import { cronRuns } from "../loops/daemon";
 import { type Finding, ok, problem, warning } from "./finding";
 import { findProgram, probe, versionAt } from "./program";
 
@@ -46,11 +47,8 @@ export async function checkCron(env: Env): Promise<Finding> {
   const path = findProgram("crontab", env);
   const install = "If you want loops, install cron (on some systems, cronie).";
   if (!path) return warning("cron", "crontab is not on the PATH, so herd loop cannot schedule anything.", install);
-  const ps = findProgram("ps", env);
-  // launchd starts cron only once there is a crontab.
-  if (!ps || process.platform === "darwin") return ok("cron", path);
-  const running = await Bun.spawn([ps, "-A", "-o", "comm="], { env, stderr: "ignore" }).stdout.text();
-  if (/crond?\s*$/m.test(running)) return ok("cron", `${path}, and its daemon runs`);
+  const runs = cronRuns(env);
+  if (runs !== false) return ok("cron", runs ? `${path}, and its daemon runs` : path);
   const start = "If you want loops, start it: sudo systemctl enable --now cron (on some systems, crond).";
   return warning("cron", "No cron daemon is to be seen, so loops would not run.", start);
 }

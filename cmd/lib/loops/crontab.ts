@@ -58,13 +58,6 @@ export async function setLine(name: string, schedule: string | null): Promise<vo
   if (!Bun.deepEquals(before, after)) await install(program, after);
 }
 
-/** Whether a cron daemon seems to be missing. macOS starts its own when there is a crontab. */
-export function cronIsDown(): boolean {
-  const ps = process.platform === "darwin" ? null : Bun.which("ps");
-  const listing = ps && Bun.spawnSync([ps, "-A", "-o", "comm="], { stderr: "ignore" });
-  return listing ? listing.success && !/cron/.test(listing.stdout.toString()) : false;
-}
-
 /** Two stores may each have a loop of the same name. */
 function marker(): string {
   return ` # herd-loop:${Bun.SHA256.hash(stateDir(), "hex").slice(0, 8)}:`;

@@ -1,7 +1,7 @@
 import type { Colors } from "picocolors/types";
 import { formatDuration } from "../base/duration";
 import { oneLine, safeText, shellQuote } from "../base/text";
-import { cronIsDown } from "../loops/crontab";
+import { cronRuns } from "../loops/daemon";
 import type { LoopView } from "../loops/list";
 import type { LoopRun } from "../loops/records";
 import { colors, isTerminal } from "./colors";
@@ -84,7 +84,7 @@ export function printSchedule(loop: LoopView, json: boolean): void {
   if (state === "unscheduled") {
     note(`There is no crontab program here, so nothing will start it. Have another scheduler run:\n  ${command}`);
     note(`Or install cron, and then run: herd loop resume ${name}`);
-  } else if (cronIsDown()) {
+  } else if (cronRuns() === false) {
     note(`No cron daemon seems to be running. Start it, or have another scheduler run:\n  ${command}`);
   }
   const keys = Object.keys(process.env).filter((key) =>

@@ -3,7 +3,7 @@ import { LINKED_VERBS } from "../../base/self";
 import type { Arg, Command, Group } from "../command";
 import { visibleCommands } from "../help";
 import { flagsOf } from "../parse";
-import { kindOffers, type Offer, workerOffers } from "./values";
+import { kindOffers, loopOffers, type Offer, workerOffers } from "./values";
 
 /** Whole words, or what the shell should look for by itself. */
 export type Offers = Offer[] | "folders" | "files";
@@ -70,6 +70,7 @@ async function argumentOffers({ args }: Command, words: string[], typed: string)
 async function valueOffers(arg: Arg, typed: string): Promise<Offers> {
   if (arg.type === "enum") return (arg.options ?? []).map((word) => ({ word, description: "" }));
   if (arg.completes === "kinds") return kindOffers();
+  if (arg.completes === "loops") return loopOffers();
   if (arg.completes === "folders" && typed.startsWith("@")) return prefixed("@", workerOffers(typed.slice(1)));
   if (arg.completes !== "workers") return arg.completes ?? [];
   const before = typed.slice(0, typed.lastIndexOf(",") + 1);

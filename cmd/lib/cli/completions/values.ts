@@ -15,6 +15,11 @@ export async function kindOffers(): Promise<Offer[]> {
   return kindNames(loadConfig()).map((word) => ({ word, description: "" }));
 }
 
+export async function loopOffers(): Promise<Offer[]> {
+  const { loops } = await import("../../loops/records");
+  return loops.list().map(({ name, schedule, onceAt }) => ({ word: name, description: onceAt ? "once" : schedule }));
+}
+
 /** The workers that `herd ls` lists; if none of those fits, the closed ones. A Tab starts and settles nothing. */
 export function workerOffers(typed: string): Offer[] {
   const { scope } = currentCaller();
