@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { parseCron } from "../../cmd/lib/loops/cron.ts";
+import { pauseBeforeWrite } from "../../cmd/lib/loops/crontab.ts";
 import { parseOnce } from "../../cmd/lib/loops/once.ts";
 import { nextTimes } from "../../cmd/lib/loops/times.ts";
 
@@ -89,4 +90,11 @@ test("--once-at takes a delay, a time of day or a date, and gives the system zon
     expect(() => once(bad)).toThrow("is not a time");
   expect(() => once("2026-01-01 09:00")).toThrow("has passed");
   expect(() => once("2027-10-31T01:30Z", "Europe/Berlin")).toThrow("repeats");
+});
+
+test("a second write waits for the next second, but only while cron may be looking", () => {
+  const at = (time: string) => Date.parse(`2030-01-01T09:00:${time}Z`);
+  expect(pauseBeforeWrite(at("01.100"), at("01.700"))).toBe(320);
+  expect(pauseBeforeWrite(at("00.900"), at("01.700"))).toBe(0);
+  expect(pauseBeforeWrite(at("30.100"), at("30.700"))).toBe(0);
 });

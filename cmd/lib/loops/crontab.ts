@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { HerdError } from "../base/errors";
 import { writePrivate } from "../base/files";
@@ -10,6 +10,8 @@ import { oneLine, shellQuote } from "../base/text";
 // A crontab is held as Latin-1, one character a byte, so that the user's lines go back exactly as they came.
 
 const CRONTAB_MS = 20_000;
+/** A file with the time of herd's last write. */
+const WRITTEN = "crontab-written";
 /** What cron, cronie and macOS say, and what BusyBox says. Any other failure must not be taken for an empty crontab. */
 const NONE_YET = /no crontab for |can't open '[^/']+': No such file/;
 
@@ -38,7 +40,7 @@ export async function loopsInCrontab(): Promise<Set<string>> {
 
 /** Runs `change` while no other herd of this user, whatever its store, can edit the crontab. */
 export async function withCrontab<T>(change: () => Promise<T>): Promise<T> {
-  using _ = await lock(join(homeDir(), ".local/state/herd/locks/crontab"));
+  using _ = await lock(sharedFile("crontab"));
   return await change();
 }
 
@@ -46,6 +48,8 @@ export async function withCrontab<T>(change: () => Promise<T>): Promise<T> {
 export async function setLine(name: string, schedule: string | null): Promise<void> {
   const program = crontabProgram();
   if (!program) return;
+  const lastWrite = statSync(sharedFile(WRITTEN), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  await Bun.sleep(pauseBeforeWrite(lastWrite, Date.now()));
   const before = await read(program);
   const after = before.filter((line) => loopOf(line) !== name);
   if (schedule !== null) {
@@ -56,6 +60,22 @@ export async function setLine(name: string, schedule: string | null): Promise<vo
     after.splice(zoned < 0 ? after.length : zoned, 0, Buffer.from(line).toString("latin1"));
   }
   if (!Bun.deepEquals(before, after)) await install(program, after);
+}
+
+/**
+ * cron reloads when the crontab's time differs, in whole seconds, from what it last saw, and looks as each minute begins.
+ * If it looked between two writes of the same second, it would never see the later one.
+ */
+export function pauseBeforeWrite(lastWrite: number, now: number): number {
+  const second = Math.floor(now / 1000);
+  if (second % 60 > 2 || Math.floor(lastWrite / 1000) !== second) return 0;
+  // A file's time can lag the clock by a tick.
+  return 1020 - (now % 1000);
+}
+
+/** One for the user, whatever the store. */
+function sharedFile(name: string): string {
+  return join(homeDir(), ".local/state/herd/locks", name);
 }
 
 /** Two stores may each have a loop of the same name. */
@@ -81,6 +101,7 @@ async function install(program: string, lines: string[]): Promise<void> {
   try {
     const { code, stderr } = await crontab([program, "-"], draft);
     if (code !== 0) throw failure("written", stderr || `crontab exited with ${code}`);
+    writePrivate(sharedFile(WRITTEN), "\n");
   } finally {
     rmSync(draft, { force: true });
   }

@@ -33,6 +33,11 @@ function stateOf({ state }: LoopRun, paint: Colors): string {
   return paint[RUN_COLORS[state]](state);
 }
 
+/** Only a loop that is to run once can have a next time that has passed: nothing started it then. */
+function nextCell(time: string | undefined, paint: Colors): string {
+  return time && Date.parse(time) < Date.now() - 60_000 ? paint.yellow("overdue") : clock(time);
+}
+
 function fitted(header: string[], rows: string[][], paint: Colors): string {
   const width = (isTerminal(1) && process.stdout.columns) || Infinity;
   return rows.length === 0 ? "" : table([header.map((cell) => paint.dim(cell)), ...rows], width);
@@ -43,7 +48,7 @@ export function loopTable(loops: LoopView[]): string {
   const rows = loops.map(({ name, schedule, state, next, active, last, argv }) => [
     name,
     schedule ?? "once",
-    state === "scheduled" ? clock(next[0]) : paint.yellow(state),
+    state === "scheduled" ? nextCell(next[0], paint) : paint.yellow(state),
     last ? `${stateOf(last, paint)}, ${formatDuration(Date.now() - Date.parse(last.endedAt ?? ""))} ago` : "",
     active.map((run) => run.detail ?? `${run.run} ${stateOf(run, paint)}`).join(", "),
     oneLine(argv.map(shellQuote).join(" "), 120),
