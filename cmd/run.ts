@@ -22,6 +22,7 @@ export default command({
     resume: { type: "boolean", description: "Reuse the results and running workers of the last run from this folder" },
     restart: { type: "boolean", description: "First stop the workers that a broken run left going" },
   },
+  strayHint: "The workflow's own flags go after --.",
   // The workflow may have called its main function without awaiting it. To await `beforeExit` instead would not do:
   // under a top-level await, Bun also waits for unreferenced children, and so for every open keeper.
   lingers: true,

@@ -22,6 +22,7 @@ export default command({
     overlap: { type: "enum", options: OVERLAPS, description: "What becomes of a run past that number (skip)" },
     json: jsonFlag,
   },
+  strayHint: "Put the schedule in quotes, and the command after --.",
   async run({ args }) {
     const { name, schedule, timeout, overlap, "once-at": onceAt, "max-concurrency": most = "1" } = args;
     const options = { name, schedule, onceAt, timeout, overlap, argv: args.command, maxConcurrency: Number(most) };

@@ -88,6 +88,22 @@ test("errors carry the commands' codes, and a wait that times out or is aborted 
   expect(seen).toEqual([true, 3, "w", codes, "TimeoutError", "done"]);
 });
 
+test("a misspelt or misplaced option is refused, and starts nothing", async () => {
+  await using w = await world();
+  const errors = await flow(
+    w,
+    `const errors = await Promise.all([
+      sh("w", "true", { worktre: true }), herd.merge([], { dry_run: true }), herd.ask("x", { scheme: {} }),
+      herd.wait([], { timeOut: 1 }), herd.scope("s", () => {}, { kill: true }), herd.loop.create({ cron: "@daily" }),
+      herd.spawn("w", "task"), herd.wait({ timeout: 1 }), herd.kill(), herd.get(),
+    ].map(thrown));
+    out(errors.map(({ code, hint }) => code + ": " + hint));`,
+  );
+  expect(errors).toEqual(Array(10).fill(expect.stringMatching(/^usage: /)));
+  expect(errors[0]).toContain("Did you mean worktree?");
+  expect(await w.json("ls", "--all")).toEqual([]);
+});
+
 test("killOnThrow stops the scope's workers, also those still being spawned, and no others", async () => {
   await using w = await world();
   const seen = await flow(

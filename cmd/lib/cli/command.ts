@@ -39,6 +39,8 @@ export interface Meta {
 export interface Command<A extends Args = Args> {
   meta: Meta;
   args: A;
+  /** What to add to the error for a word or a flag that it does not take. */
+  strayHint?: string;
   /** After `run`, the process goes on until it has nothing left to do, as a script would. */
   lingers?: boolean;
   /** Returns the exit code, if that is not 0. */

@@ -13,12 +13,17 @@ type Values = Record<string, string | boolean | string[] | undefined>;
 const FLAG = /^(--?[a-zA-Z][\w-]*)(?:=(.*))?$/s;
 
 /** `title` is the command as it is typed, for errors. */
-export function parseArguments({ args }: Command, words: string[], title: string): Parsed<Args> | typeof HELP {
+export function parseArguments(
+  { args, strayHint = "" }: Command,
+  words: string[],
+  title: string,
+): Parsed<Args> | typeof HELP {
   const usage = (problem: string, hint = ""): HerdError =>
     new HerdError("usage", problem, `${hint} See ${title} --help`.trim());
   const flags = flagsOf(args);
   const longFlags = [...flags.keys(), "--help"].filter((flag) => flag.startsWith("--"));
-  const unknown = (flag: string): HerdError => usage(`${title} has no flag ${flag}.`, didYouMean(flag, longFlags));
+  const unknown = (flag: string): HerdError =>
+    usage(`${title} has no flag ${flag}.`, `${didYouMean(flag, longFlags)} ${strayHint}`.trim());
   const slots = Object.entries(args).filter(([, arg]) => arg.type === "positional" && !arg.afterDashes);
   const trailing = Object.keys(args).find((name) => args[name]?.afterDashes);
   const values: Values = Object.fromEntries(Object.entries(args).map(([name, arg]) => [name, initial(arg)]));
@@ -59,7 +64,7 @@ export function parseArguments({ args }: Command, words: string[], title: string
   }
   if (positionals[0] === undefined) return values as Parsed<Args>;
   if (stray && !words.includes("--")) throw unknown(stray);
-  const quoting = slots.at(-1)?.[1].text ? `Put the whole ${slots.at(-1)?.[0]} in quotes.` : "";
+  const quoting = slots.at(-1)?.[1].text ? `Put the whole ${slots.at(-1)?.[0]} in quotes.` : strayHint;
   throw usage(`${title} did not expect ${JSON.stringify(oneLine(positionals[0], 40))}.`, quoting);
 }
 

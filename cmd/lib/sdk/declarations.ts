@@ -16,6 +16,13 @@ const LINK = /^(import|export) (?:type )?\{([^}]*)\} from "(\.[^"]*)";$/;
 /** Comments, strings and properties are matched too, so that no name is found in them. */
 const TOKEN = /\/\*[\s\S]*?\*\/|\/\/.*|"[^"\n]*"|\.\w+|\w+\??:|\b[A-Z]\w*/g;
 
+declare const BUILT_DECLARATIONS: string | undefined;
+
+/** What herd's build put into its binary, which holds no source. Null anywhere else. */
+export function builtDeclarations(): string | null {
+  return typeof BUILT_DECLARATIONS === "string" ? BUILT_DECLARATIONS : null;
+}
+
 /** A file that declares the module `herd-toolkit`, and needs no other. */
 export function declarationsFromSource(entry: string = join(import.meta.dir, "../index.ts")): string {
   const sources = new Map<string, Source>();

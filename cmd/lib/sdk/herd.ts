@@ -15,6 +15,7 @@ import { withCodes } from "./codes";
 import { handleOn, killWorkers } from "./handle";
 import { once } from "./journal";
 import { mergeWorkers } from "./merge";
+import { known } from "./options";
 import { enrol, forgetTask, workersFor } from "./roster";
 import { scope } from "./scope";
 import { caller, context, session } from "./session";
@@ -23,7 +24,9 @@ import { waitFor } from "./wait";
 
 const loop: Loops = withCodes({
   create: async (options) =>
-    once(session().journal.entry(["loop", options]), () => createLoop({ ...options, caller: caller() })),
+    once(session().journal.entry(["loop", known("loop.create", options)]), () =>
+      createLoop({ ...options, caller: caller() }),
+    ),
   ls: listLoops,
   runs: async (name, options) => listRuns(name, options),
   run: async (name, options) => runLoop(name, { signal: options?.signal, caller: caller() }),
@@ -38,13 +41,13 @@ export const sdk: Herd = withCodes<Herd>(
   {
     async spawn(options) {
       const from = caller();
-      return handleOn(await enrol(from.scope, () => startWorker(options, from)));
+      return handleOn(await enrol(from.scope, () => startWorker(known("spawn", options), from)));
     },
     wait: async (targets, options = {}) => waitFor(targets, options, caller()),
-    ask: async (task: string, options: QuestionOptions = {}) => ask<never>(task, options, caller()),
+    ask: async (task: string, options: QuestionOptions = {}) => ask<never>(task, known("ask", options), caller()),
     scope,
     async get(name) {
-      const [worker] = hasWildcard(name) ? [] : await workersFor(name, caller());
+      const [worker] = typeof name === "string" && hasWildcard(name) ? [] : await workersFor(name, caller());
       return handleOn(worker ?? findWorker(name, caller()));
     },
     ls: async (pattern, options) => list(pattern, { ...options, caller: caller() }),

@@ -3,6 +3,7 @@ import type { Caller } from "../workers/caller";
 import { type MergeOptions, type MergeResult, merge, wasSkipped } from "../workers/merge";
 import { hasWildcard } from "../workers/names";
 import type { Targets } from "./api";
+import { known } from "./options";
 import { workersFor } from "./roster";
 import { session } from "./session";
 
@@ -14,6 +15,7 @@ interface Merged {
 
 /** A merge whose outcomes a resumed run is given again, so that it takes the same path as before. */
 export async function mergeWorkers(targets: Targets, options: MergeOptions, caller: Caller): Promise<MergeResult[]> {
+  known("merge", options);
   const named = [targets].flat().filter((target) => typeof target !== "string" || !hasWildcard(target));
   const asked = new Set((await workersFor(named, caller)).map(({ id }) => id));
   const ids = (await workersFor(targets, caller))

@@ -68,10 +68,17 @@ export function forgetTask(workerId: string): void {
 
 export async function workersFor(targets: Targets, caller: Caller): Promise<Worker[]> {
   const list = [targets].flat();
+  if (list.some((target) => typeof target !== "string" && typeof target?.id !== "string")) {
+    throw new HerdError(
+      "usage",
+      "Workers are given as names, patterns or handles.",
+      "Await a spawn to get its handle. Options come second: herd.wait(undefined, { timeout: 60 })",
+    );
+  }
   // A name may be that of a spawn that was called, and not awaited.
   if (list.some((target) => typeof target === "string")) await Promise.allSettled(starting);
   const workers = list.flatMap((target) => {
-    if (typeof target !== "string") return getWorker(target?.id) ?? findWorker(String(target?.id), caller);
+    if (typeof target !== "string") return getWorker(target.id) ?? findWorker(target.id, caller);
     if (hasWildcard(target)) return target.startsWith("/") ? findWorkers([target], caller) : matching(target, caller);
     return getWorker(named.get(fullPattern(target, caller.scope))?.workerId ?? "") ?? findWorker(target, caller);
   });

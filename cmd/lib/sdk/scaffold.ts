@@ -3,10 +3,7 @@ import { join } from "node:path";
 import { version } from "../../../package.json";
 import { codeOf, HerdError } from "../base/errors";
 import { expandPath } from "../base/paths";
-import { declarationsFromSource } from "./declarations";
-
-/** Set by the build, as the binary holds no source. */
-declare const BUILT_DECLARATIONS: string | undefined;
+import { builtDeclarations, declarationsFromSource } from "./declarations";
 
 export interface Scaffolded {
   path: string;
@@ -59,7 +56,7 @@ export function scaffold(dir: string): Scaffolded[] {
     throw new HerdError("usage", `${folder} cannot be a folder, as a file is in the way.`, "Give another name.", error);
   }
   const header = `// The types of herd ${version}. To renew them, delete this file and run herd scaffold again.\n\n`;
-  const types = typeof BUILT_DECLARATIONS === "string" ? BUILT_DECLARATIONS : declarationsFromSource();
+  const types = builtDeclarations() ?? declarationsFromSource();
   const files = { "workflow.ts": WORKFLOW, "tsconfig.json": TSCONFIG, "herd-toolkit.d.ts": header + types };
   return Object.entries(files).map(([name, text]) => writeNew(join(folder, name), text));
 }

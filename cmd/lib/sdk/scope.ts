@@ -4,12 +4,13 @@ import { kill } from "../workers/kill";
 import { newName } from "../workers/names";
 import type { ScopeOptions } from "./api";
 import { once } from "./journal";
+import { known } from "./options";
 import { caller, type Frame, frames, session } from "./session";
 
 export async function scope<T>(
   name: string,
   body: (scope: string) => T | Promise<T>,
-  { killOnThrow = false }: ScopeOptions = {},
+  options: ScopeOptions = {},
 ): Promise<T> {
   if (typeof name !== "string" || typeof body !== "function") {
     throw new HerdError(
@@ -18,6 +19,7 @@ export async function scope<T>(
       'Write herd.scope("review", async () => {…})',
     );
   }
+  const { killOnThrow = false } = known("scope", options);
   const outer = caller();
   const fresh = newName(name, outer.scope);
   const full = name.includes("{rand}")

@@ -1,7 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { HerdError } from "../base/errors";
 import { type Caller, currentCaller, forgetRun, holdRun, isWorker, runOwner } from "../workers/caller";
 import { randomId } from "../workers/names";
 import type { Context } from "./api";
+import { builtDeclarations } from "./declarations";
 import { type Journal, NO_JOURNAL } from "./journal";
 
 /** One process's use of the SDK. */
@@ -34,6 +36,10 @@ export function beginSession(given: Session): void {
 /** Imported by any other program, the SDK makes that process a run, with no journal. */
 export function session(): Session {
   if (current) return current;
+  // A keeper is started as this same executable, which would run the program again, and so on without end.
+  if (Bun.isStandaloneExecutable && builtDeclarations() === null) {
+    throw new HerdError("environment", "The SDK cannot be compiled into another program.", "Use bun, or herd run.");
+  }
   const runId = randomId();
   holdRun(runId);
   process.once("exit", () => forgetRun(runId));

@@ -9,13 +9,14 @@ import { hasEnded, needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import { waitForTasks } from "../workers/wait";
 import type { ResultOptions, Targets } from "./api";
+import { known } from "./options";
 import { markReported, taskFor, unreportedTasks, workersFor } from "./roster";
 import { untilNews } from "./watch";
 
 type Options = ResultOptions & { any?: boolean };
 
 export async function waitFor(targets: Targets | undefined, options: Options, caller: Caller): Promise<WorkerView[]> {
-  const { any = false, onAttention = "throw", signal, timeout } = options;
+  const { any = false, onAttention = "throw", signal, timeout } = known("wait", options);
   if (!["throw", "return", "wait"].includes(onAttention)) {
     throw new HerdError("usage", `onAttention cannot be ${onAttention}.`, "Use throw, return or wait.");
   }
