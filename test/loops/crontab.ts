@@ -15,7 +15,7 @@ cat > "crontab.$$" && sleep 0.01 && mv "crontab.$$" crontab
 `;
 
 /** A world whose `crontab` program keeps its table in the scratch home. */
-export async function cronWorld(options: { config?: string } = {}) {
+export async function cronWorld(options: Parameters<typeof world>[0] = {}) {
   const w = await world(options);
   const path = join(w.home, "crontab");
   writeFileSync(join(w.bin, "crontab"), CRONTAB, { mode: 0o755 });

@@ -101,3 +101,10 @@ test("old runs and their logs fall under retention, and numbers are never used a
   await create(w, "true");
   expect(await w.loop("run", "n")).toMatchObject({ scope: "n/2", state: "done" });
 });
+
+test("under cron, a worker gets a tab if herdr's default server is running", async () => {
+  await using w = await cronWorld({ herdr: true });
+  await w.loop("create", "n", "@daily", "--", "herd-spawn", "-k", "shell", "w", ".", "true");
+  expect(await w.fire("n")).toEqual({ code: 0, stdout: "", stderr: "" });
+  expect(await w.json("ls", "/n/1/**", "--all")).toMatchObject([{ name: "n/1/w", host: "herdr", state: "done" }]);
+});

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { bash, gate, say, until, world, write } from "../support/world.ts";
-import { flow, writeFlow } from "./flow.ts";
+import { flow, put, writeFlow } from "./flow.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 const done = (text: string) => say(`${text}\nSTATUS: done`);
@@ -103,4 +103,34 @@ test("the fix-until-green example goes on until the command passes", async () =>
   const result = await w.herd("run", join(ROOT, "examples/fix-until-green.ts"), `cat fixed # ${mark}`);
   expect(result).toMatchObject({ code: 0, stdout: "Green. Fixes needed: 2\n" });
   expect(w.model.requests(mark)[1]?.lastText).toContain("No such file");
+});
+
+test("a workflow that stops for a question goes on after a reply from the command line", async () => {
+  await using w = await world();
+  const mark = w.model.script(say("Which?\nSTATUS: question"), done("Blue"));
+  writeFlow(w, `out((await (await herd.spawn({ name: "w", task: "${mark}" })).wait()).report)`);
+  expect(await w.herd("run", "flow.ts")).toMatchObject({ code: 4, stderr: expect.stringContaining("herd-wait /w") });
+  await w.herd("send", "w", "The blue one");
+  expect(await w.herd("run", "--resume")).toMatchObject({ code: 0, stdout: expect.stringContaining("Blue") });
+  expect(w.model.requests(mark)).toHaveLength(2);
+});
+
+test("a resume carries on, in the same conversation, what killOnThrow stopped", async () => {
+  await using w = await world();
+  const mark = w.model.script(gate().before(done("Never")), done("Carried on"));
+  writeFlow(
+    w,
+    `await herd.scope("s", async () => {
+      const worker = await herd.spawn({ name: "w", task: "${mark}" });
+      while (!(await Bun.file("go").exists())) await Bun.sleep(20);
+      if (!herd.context().resumed) throw new Error("boom");
+      out((await worker.wait()).report);
+    }, { killOnThrow: true });`,
+  );
+  const first = w.start(["herd", "run", "flow.ts"]);
+  await w.model.seen(mark);
+  put(w, "go");
+  expect((await first.result).code).toBe(1);
+  expect((await w.herd("run", "--resume")).stdout).toContain("Carried on");
+  expect(await w.json("ls", "--all")).toHaveLength(1);
 });
