@@ -5,15 +5,16 @@ import { updateWorker } from "../store/workers";
 import { describeRequest } from "../workers/quote";
 import { isPaused } from "../workers/state";
 
-const NAMING_PAUSE_MS = 100;
+/** `herd-up` waits for its head's name. Nobody waits for a worker's, and asking takes time from a starting agent. */
+const NAMING_PAUSE_MS = { head: 100, worker: 400 };
 
 /** Names the agent as soon as herdr has found it, so that `herdr agent prompt <name>` reaches it. */
 export async function nameAgent(worker: Worker, pane: Pane): Promise<void> {
   const name = worker.name.replaceAll("/", "-").replace(/^(?=\d)/, "w");
   const names = [name.slice(0, 32), `${name.slice(0, 23)}-${worker.id}`];
   // herdr finds a known agent within a second or so. One that it does not know is not worth asking about for ever.
-  for (let tries = 1; tries <= 60; tries++) {
-    await Bun.sleep(NAMING_PAUSE_MS * Math.ceil(tries / 15) ** 2);
+  for (let tries = 1; tries <= 45; tries++) {
+    await Bun.sleep(NAMING_PAUSE_MS[worker.head ? "head" : "worker"] * Math.ceil(tries / 15) ** 2);
     const agentName = await pane.nameAgent(names);
     if (agentName) return void updateWorker(worker.id, { agentName });
   }
