@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { HerdError } from "./lib/base/errors";
+import { SIGNAL_EXITS } from "./lib/base/interruption";
 import { shellQuote } from "./lib/base/text";
 import { command } from "./lib/cli/command";
 import { isSaved, lastRun, newRun, saveRun, type WorkflowRun } from "./lib/sdk/runs";
@@ -7,8 +8,6 @@ import { runWorkflow } from "./lib/sdk/workflow";
 import { printError } from "./lib/ui/errors";
 import { note } from "./lib/ui/print";
 import { currentCaller, forgetRun } from "./lib/workers/caller";
-
-const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
 export default command({
   meta: {
@@ -37,7 +36,7 @@ export default command({
 
     process.on("exit", (code) => closeRun(run, code));
     process.on("uncaughtException", crash).on("unhandledRejection", crash);
-    for (const [signal, code] of Object.entries(SIGNALS)) {
+    for (const [signal, code] of Object.entries(SIGNAL_EXITS)) {
       // A workflow that listens for the signal decides for itself.
       process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(code));
     }

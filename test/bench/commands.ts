@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as t from "../e2e/workers.ts";
 import { multiplyRecords } from "../support/store.ts";
 import { bash, say, until, type World, world } from "../support/world.ts";
-import { cost, median, type Row, race, timed } from "./timing.ts";
+import { cost, costWithMemory, LINEAR, median, type Row, race, timed } from "./timing.ts";
 
 const ms =
   (w: World, ...argv: string[]) =>
@@ -59,7 +59,7 @@ async function listing(): Promise<Row[]> {
       herdMs: large,
       baseline: "1,000",
       baselineMs: small,
-      goal: 10,
+      goal: LINEAR,
     });
   }
   return rows;
@@ -74,7 +74,7 @@ async function tenfold(size: number, unit: string, work): Promise<Row[]> {
     herdMs: large[name].ms,
     baseline: "a tenth",
     baselineMs: small[name].ms,
-    goal: 10,
+    goal: LINEAR,
     note: large[name].mb ? `${large[name].mb.toFixed(0)} MB, against ${small[name].mb.toFixed(0)}` : undefined,
   }));
 }
@@ -87,14 +87,14 @@ const queue = (chained: boolean) => async (count: number) => {
     for (let index = 1; index <= count; index++)
       await t.shell(w, `w${index}`, "true", ...(chained ? ["--after", `w${index - 1}`] : []));
   });
-  const ls = await cost(w, ["herd", "ls"]);
+  const ls = await costWithMemory(w, ["herd", "ls"]);
   hold.release();
-  const drained = await cost(w, ["herd-wait"]);
+  const drained = await costWithMemory(w, ["herd-wait"]);
   return {
     spawning: { ms: spawning },
     "`herd ls`": ls,
     "running them all": drained,
-    "`herd rm`": await cost(w, ["herd", "rm", "*"]),
+    "`herd rm`": await costWithMemory(w, ["herd", "rm", "*"]),
   };
 };
 
@@ -105,9 +105,9 @@ async function report(mebibytes: number) {
     "a line of a long report, of just sixty-four bytes with its end.\n".repeat(mebibytes * 2 ** 14),
   );
   return {
-    "`herd-spawn --wait`": await cost(w, ["herd-spawn", "--wait", "-k", "shell", "a", ".", "cat report"]),
-    "`herd-wait --json`": await cost(w, ["herd-wait", "a", "--json"]),
-    "`herd logs --report`": await cost(w, ["herd", "logs", "a", "--report"]),
+    "`herd-spawn --wait`": await costWithMemory(w, ["herd-spawn", "--wait", "-k", "shell", "a", ".", "cat report"]),
+    "`herd-wait --json`": await costWithMemory(w, ["herd-wait", "a", "--json"]),
+    "`herd logs --report`": await costWithMemory(w, ["herd", "logs", "a", "--report"]),
   };
 }
 
@@ -131,9 +131,11 @@ async function transcript(megabytes: number) {
     .filter((line) => /"type":"(user|assistant)"/.test(line))
     .join("\n");
   writeFileSync(path, `${turn}\n`.repeat((megabytes * 1e6) / turn.length));
+  const again = w.model.script(say("STATUS: done"));
   return {
-    "`herd logs`": await cost(w, ["herd", "logs", "a"]),
-    "`herd logs --last-response`": await cost(w, ["herd", "logs", "a", "--last-response"]),
+    "`herd logs`": await costWithMemory(w, ["herd", "logs", "a"]),
+    "`herd logs --last-response`": await costWithMemory(w, ["herd", "logs", "a", "--last-response"]),
+    "`herd send --wait`, which reopens Claude": await costWithMemory(w, ["herd", "send", "a", again, "--wait"]),
   };
 }
 

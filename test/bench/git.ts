@@ -2,13 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stdoutOf } from "../support/run.ts";
 import { type World, world } from "../support/world.ts";
-
-interface Row {
-  name: string;
-  herdMs: number;
-  baseline: string;
-  baselineMs: number;
-}
+import { median, type Row } from "./timing.ts";
 
 const SIZES = [
   { files: 100, rounds: 9 },
@@ -16,7 +10,7 @@ const SIZES = [
 ];
 
 /** Medians for a worktree's life, each step beside the plain git commands that do the same. */
-export async function measure(): Promise<{ name: string; herdMs: number; baseline: string; baselineMs: number }[]> {
+export async function measure(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { files, rounds } of SIZES) {
     await using w = await world();
@@ -24,13 +18,11 @@ export async function measure(): Promise<{ name: string; herdMs: number; baselin
     const samples: Row[] = [];
     for (let round = 0; round < rounds; round++) samples.push(...(await life(w, `w${round}`)));
     for (const [name, each] of Map.groupBy(samples, (row) => row.name)) {
-      const median = (key: "herdMs" | "baselineMs") =>
-        each.map((row) => row[key]).sort((a, b) => a - b)[rounds >> 1] ?? 0;
       rows.push({
         name: `${name}, ${files.toLocaleString("en")} files`,
-        herdMs: median("herdMs"),
-        baseline: each[0]?.baseline ?? "",
-        baselineMs: median("baselineMs"),
+        herdMs: median(each.map(({ herdMs }) => herdMs)),
+        baseline: each[0].baseline,
+        baselineMs: median(each.map(({ baselineMs }) => baselineMs)),
       });
     }
   }

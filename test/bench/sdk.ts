@@ -3,7 +3,7 @@ import { cronWorld } from "../loops/crontab.ts";
 import { put, writeFlow } from "../sdk/flow.ts";
 import { stdoutOf } from "../support/run.ts";
 import { bash, say, until, type World, world } from "../support/world.ts";
-import { cost, type Row, race } from "./timing.ts";
+import { cost, LINEAR, type Row, race } from "./timing.ts";
 
 type Times = Record<string, number>;
 
@@ -11,12 +11,12 @@ const CALLS = join(import.meta.dir, "sdk-calls.ts");
 const ROUNDS = 5;
 
 const PARTS: [unit: string, small: number, times: (size: number) => Promise<Times>][] = [
-  ["workers", 5, (size) => callsIn(world(), "headless", size)],
+  ["workers", 50, (size) => callsIn(world(), "headless", size)],
   ["worktrees", 2, (size) => callsIn(world(), "worktrees", size)],
   ["tabs", 2, (size) => callsIn(world({ herdr: true }), "inTabs", size)],
   ["requests", 2, agentCalls],
   ["loops", 5, (size) => callsIn(cronWorld(), "loops", size)],
-  ["tasks", 5, runCommands],
+  ["tasks", 20, runCommands],
   ["files in the folder", 100, scaffoldCommand],
   ["loops and runs", 10, loopCommands],
 ];
@@ -32,7 +32,7 @@ export async function measure(): Promise<Row[]> {
     const [small, large] = [await times(size), await times(size * 10)];
     for (const [name, herdMs] of Object.entries(large)) {
       const sized = `${name}: ${(size * 10).toLocaleString("en")} ${unit}`;
-      rows.push({ name: sized, herdMs, baseline: `herd, ${size} ${unit}`, baselineMs: small[name] });
+      rows.push({ name: sized, herdMs, baseline: "a tenth", baselineMs: small[name], goal: LINEAR });
     }
   }
   return rows;

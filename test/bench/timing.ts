@@ -1,5 +1,5 @@
-import { existsSync, watch } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync, watch } from "node:fs";
+import { dirname, join } from "node:path";
 import type { World } from "../support/world.ts";
 
 export interface Row {
@@ -32,15 +32,26 @@ export async function timed(work: () => Promise<unknown>) {
   return performance.now() - start;
 }
 
-/** Runs a command with its output thrown away, and returns its time and its peak memory. */
+/** Runs a command with its output thrown away, and returns its time. */
 export async function cost(w: World, argv: string[], codes = [0]) {
   const start = performance.now();
   const child = Bun.spawn(argv, { cwd: w.repo, env: w.env, stdio: ["ignore", "ignore", "pipe"] });
   const code = await child.exited;
   const ms = performance.now() - start;
   if (!codes.includes(code)) throw new Error(`${argv.join(" ")} exited with ${code}: ${await child.stderr.text()}`);
-  return { ms, mb: (child.resourceUsage()?.maxRSS ?? 0) / 2 ** 20 };
+  return { ms };
 }
+
+/** With its peak memory too, where there is GNU time. A child's own figure starts at the size of this process. */
+export async function costWithMemory(w: World, argv: string[]) {
+  if (process.platform !== "linux" || !existsSync("/usr/bin/time")) return cost(w, argv);
+  const file = join(w.home, "peak");
+  const { ms } = await cost(w, ["/usr/bin/time", "--format=%M", `--output=${file}`, ...argv]);
+  return { ms, mb: Number(readFileSync(file, "utf8")) / 1024 };
+}
+
+/** "About ten times" the cost, for ten times the input. */
+export const LINEAR = 12;
 
 /** When the file appears. */
 export function appearance(path: string): Promise<number> {

@@ -3,6 +3,9 @@ import { HerdError } from "./errors";
 /** `"90s"`, `"25m"`, `"1h30m"`, `"30d"`, `"500ms"`. A bare number is seconds. */
 export type Duration = string | number;
 
+/** Past this, a timer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const PART = /(\d+(?:\.\d+)?)\s*(ms|[smhd])\s*/g;
 

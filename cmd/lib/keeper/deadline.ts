@@ -1,8 +1,6 @@
-import { formatDuration } from "../base/duration";
+import { formatDuration, LONGEST_TIMER_MS } from "../base/duration";
 import type { Ending, Task } from "../store/types";
 import { isActive } from "../workers/state";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Returns the function to show the current task to. Time counts only while it is active, on a clock that cannot jump. */
 export function deadline(expired: (ending: Ending) => void): (task: Task | null) => void {

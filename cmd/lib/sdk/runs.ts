@@ -4,7 +4,7 @@ import { HerdError } from "../base/errors";
 import { expandPath } from "../base/paths";
 import { plural } from "../base/text";
 import { write } from "../store/db";
-import { records } from "../store/records";
+import { isSweepDue, records } from "../store/records";
 import { type Caller, forgetRun, holdRun, isEndedRun, runOwner } from "../workers/caller";
 import { kill } from "../workers/kill";
 import { randomId } from "../workers/names";
@@ -24,8 +24,6 @@ export interface WorkflowRun {
   /** Whether it has exited with 0. */
   finished: boolean;
 }
-
-const SWEEP_MS = 3_600_000;
 
 const runs = records<WorkflowRun>("workflow-runs");
 const keyOf = ({ place, id }: WorkflowRun): string => `${place}/${id}`;
@@ -99,9 +97,7 @@ function deadTwins(run: WorkflowRun): WorkflowRun[] {
 }
 
 function expired(): WorkflowRun[] {
-  const marks = records<number>("sweep");
-  if (Math.abs(Date.now() - (marks.get("workflows") ?? 0)) < SWEEP_MS) return [];
-  marks.set("workflows", Date.now());
+  if (!isSweepDue("workflows")) return [];
   const before = Date.now() - loadConfig().retention;
   return runs.list().filter(({ id, startedAt }) => startedAt < before && isEndedRun(runOwner(id)));
 }

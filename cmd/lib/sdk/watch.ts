@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "../base/duration";
 import { eventsAfter, lastEventSeq } from "../store/events";
 import { downstreamOf, getTask, tasksNeedingAttention } from "../store/tasks";
 import { type WatchOptions, watchStore } from "../workers/settle";
@@ -16,8 +17,6 @@ interface Waiter {
 
 /** Removing a worker leaves no event. */
 const REREAD_MS = 5000;
-/** Past this, a timer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const waiters = new Map<number, Set<Waiter>>();
 let watching: AbortController | null = null;

@@ -22,3 +22,11 @@ export function records<T>(space: string): Records<T> {
       ),
   };
 }
+
+/** True at most once an hour for each `subject`, and when the clock has been set back. */
+export function isSweepDue(subject: string): boolean {
+  const marks = records<number>("sweep");
+  if (Math.abs(Date.now() - (marks.get(subject) ?? 0)) < 3_600_000) return false;
+  marks.set(subject, Date.now());
+  return true;
+}

@@ -5,7 +5,7 @@ import { HerdError } from "../base/errors";
 import { isDirectory, privatePath, stateDir } from "../base/paths";
 import { inboxOf } from "../kinds/message";
 import { write } from "../store/db";
-import { records } from "../store/records";
+import { isSweepDue } from "../store/records";
 import { dependantsOf, getTask, tasksOf } from "../store/tasks";
 import type { Worker } from "../store/types";
 import { deleteWorker, getWorker, workerNamed, workersClosedBefore } from "../store/workers";
@@ -29,8 +29,6 @@ export interface Removed {
   dataDir: string | null;
   saved: Saved | null;
 }
-
-const SWEEP_MS = 3_600_000;
 
 /** Closes workers and forgets them. If any is refused, none is removed. */
 export async function remove(patterns: string[], options: RemoveOptions & CallerOption = {}): Promise<Removed[]> {
@@ -67,9 +65,7 @@ function worktreeHeld({ name }: Worker, { why, list }: { why: string; list: stri
 
 /** Forgets workers that closed longer ago than `retention`, unless they hold unlanded work. It looks at most once an hour. */
 export async function sweep(): Promise<void> {
-  const marks = records<number>("sweep");
-  if (Math.abs(Date.now() - (marks.get("at") ?? 0)) < SWEEP_MS) return;
-  marks.set("at", Date.now());
+  if (!isSweepDue("workers")) return;
   for (const worker of workersClosedBefore(Date.now() - loadConfig().retention)) {
     if (!reasonToKeep(worker) && (await releaseWorktree(worker, { save: false })).released) forget(worker.id);
   }

@@ -18,8 +18,18 @@ export function keeperLock(workerId: string): string {
   return privatePath(workerId, "keeper.lock");
 }
 
+let settling: Promise<void> | null = null;
+
 /** With no daemon, every command does this first: records the keepers that have died, and starts what can start. */
-export async function settle(): Promise<void> {
+export function settle(): Promise<void> {
+  // A workflow may make hundreds of calls at once, and each would probe every keeper.
+  settling ??= settleOnce().finally(() => {
+    settling = null;
+  });
+  return settling;
+}
+
+async function settleOnce(): Promise<void> {
   discardStrayEnvironments();
   const relaunches = keptWorkers()
     .filter(lacksKeeper)
