@@ -88,3 +88,13 @@ test("the installed skill is compared with the binary's, wherever Claude's folde
   writeFileSync(join(w.bin, "codex"), "#!/bin/sh\necho codex-cli 0.1.0\n", { mode: 0o755 });
   expect((await w.doctor(env)).skill.detail).toContain(`none in ${w.home}/.agents/skills/herd`);
 });
+
+test("settings for a folder that is no project are a warning", async () => {
+  await using w = await world({ config: '[projects."~/prj"]\ncheck = "true"' });
+  const { findings, usable } = await w.json("doctor");
+  expect(findings.find(({ subject }) => subject === "settings")).toMatchObject({
+    status: "warning",
+    detail: expect.stringContaining("prj is no project"),
+  });
+  expect(usable).toContain("claude");
+});

@@ -110,7 +110,7 @@ function projectKey(path: string): string {
 }
 
 const settings = table<Config>({
-  default_kind: text,
+  default_kind: (value, key) => text(value, key).toLowerCase(),
   cap: count,
   gc_after: duration,
   retention: duration,

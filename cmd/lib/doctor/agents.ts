@@ -12,7 +12,6 @@ const INSTALLS: Record<string, string> = {
 
 /** A finding for each agent that is installed, or that the user relies on. Those that are `ok` can run. */
 export async function checkAgents(config: Config, env: Env, hasHerdr: Promise<boolean>): Promise<Finding[]> {
-  const names = new Set([...kindNames(config), config.default_kind]);
   const relied = (name: string): boolean => [config.default_kind, "claude"].includes(name) || name in config.kinds;
 
   async function check(name: string): Promise<Finding> {
@@ -38,5 +37,9 @@ export async function checkAgents(config: Config, env: Env, hasHerdr: Promise<bo
     if (name === "shell") return false;
     return relied(name) || findProgram(configuredKind(name, config).command[0] ?? "", env) !== null;
   };
-  return Promise.all([...names].filter(worthChecking).map((name) => examine(name, () => check(name))));
+  return Promise.all(
+    kindNames(config)
+      .filter(worthChecking)
+      .map((name) => examine(name, () => check(name))),
+  );
 }

@@ -1,5 +1,6 @@
-import { type Config, DEFAULTS, loadConfig } from "../base/config";
+import { type Config, DEFAULTS } from "../base/config";
 import type { Env } from "../base/paths";
+import { checkedConfig } from "../kinds";
 import { checkAgents } from "./agents";
 import { examine, type Finding } from "./finding";
 import { checkCommands, checkSkill, skillFolders } from "./installation";
@@ -26,17 +27,17 @@ export async function diagnose(env: Env = process.env): Promise<Diagnosis> {
     ]),
     Promise.all(skillFolders(env).map((folder) => examine("skill", () => checkSkill(folder)))),
   ]);
-  const isOk = ({ status }: Finding): boolean => status === "ok";
+  const broken = storage.some(({ status }) => status === "problem");
   return {
     findings: [...before, ...agents, ...tools, ...storage, ...skills],
-    usable: storage.every(isOk) ? agents.filter(isOk).map(({ subject }) => subject) : [],
+    usable: broken ? [] : agents.filter(({ status }) => status === "ok").map(({ subject }) => subject),
   };
 }
 
 /** Broken settings are a finding of their own, and the agents are then looked for under their usual names. */
 function readableConfig(): Config {
   try {
-    return loadConfig();
+    return checkedConfig();
   } catch {
     return DEFAULTS;
   }

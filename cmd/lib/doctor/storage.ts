@@ -1,17 +1,23 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { configPath, loadConfig } from "../base/config";
+import { configPath } from "../base/config";
 import { messageOf } from "../base/errors";
-import type { Env } from "../base/paths";
+import { type Env, isDirectory } from "../base/paths";
+import { projectOf } from "../base/project";
 import { plural } from "../base/text";
+import { checkedConfig } from "../kinds";
 import { column, db, write } from "../store/db";
 import { currentWorkers } from "../store/workers";
 import { reportFolder } from "../workers/report-folder";
-import { type Finding, ok, problem } from "./finding";
+import { type Finding, ok, problem, warning } from "./finding";
 
 const BUSY_MS = 3000;
 
 export function checkSettings(): Finding {
-  loadConfig();
+  const lost = Object.keys(checkedConfig().projects).find((path) => !isDirectory(path) || projectOf(path) !== path);
+  if (lost) {
+    const cure = "Name the top folder of its repository, or remove that section.";
+    return warning("settings", `${configPath()}: ${lost} is no project, so its set-up and check are never used.`, cure);
+  }
   return ok("settings", existsSync(configPath()) ? configPath() : `The defaults, as there is no ${configPath()}`);
 }
 

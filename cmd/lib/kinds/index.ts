@@ -1,6 +1,6 @@
-import { type Config, configPath } from "../base/config";
+import { type Config, configPath, DEFAULTS, loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
-import { didYouMean } from "../base/nearest";
+import { didYouMean, nearest } from "../base/nearest";
 import { claude } from "./claude";
 import { codex } from "./codex";
 import { gemini } from "./gemini";
@@ -31,15 +31,26 @@ export function configuredKind(name: string, config: Config): Kind {
     );
   }
   const settings = config.kinds[name] ?? {};
-  const builtIn = BUILT_IN.find((kind) => kind.name === name);
-  if (builtIn && (settings.model_flag || settings.effort_flag)) {
-    throw new HerdError(
-      "usage",
-      `${configPath()}: kinds.${name} takes no model_flag or effort_flag, as herd knows its flags.`,
-      "Remove that line.",
-    );
-  }
-  const kind = builtIn ?? otherKind(name, settings);
+  const kind = BUILT_IN.find((each) => each.name === name) ?? otherKind(name, settings);
   const { command = kind.command, args = kind.args } = settings;
   return { ...kind, command, args };
+}
+
+/** The settings, unless they are wrong in a way that only the list of kinds can show. */
+export function checkedConfig(): Config {
+  const config = loadConfig();
+  const wrong = (problem: string, hint: string): HerdError =>
+    new HerdError("usage", `${configPath()}: ${problem}`, hint);
+  const names = kindNames(config);
+  if (!names.includes(config.default_kind))
+    throw wrong(`default_kind is ${config.default_kind}, which is no kind.`, didYouMean(config.default_kind, names));
+  for (const [name, { command, model_flag, effort_flag }] of Object.entries(config.kinds)) {
+    // A misspelt name would pass for a new kind, and its settings would do nothing.
+    const meant = !command && nearest(name, kindNames(DEFAULTS), name.length > 4 ? 2 : 1);
+    if (meant && meant !== name)
+      throw wrong(`kinds.${name} is no kind.`, `Did you mean ${meant}? If it is a new one, give it a command.`);
+    if ((model_flag || effort_flag) && BUILT_IN.some((kind) => kind.name === name))
+      throw wrong(`kinds.${name} takes no model_flag or effort_flag, as herd knows its flags.`, "Remove that line.");
+  }
+  return config;
 }

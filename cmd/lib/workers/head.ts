@@ -1,11 +1,10 @@
-import { loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
 import { existingDirectory } from "../base/paths";
 import { projectOf } from "../base/project";
 import { findHost } from "../hosts";
 import { paneRefOf } from "../hosts/herdr/pane";
 import { focusTab } from "../hosts/herdr/tabs";
-import { configuredKind } from "../kinds";
+import { checkedConfig, configuredKind } from "../kinds";
 import { commandOf } from "../kinds/child";
 import { ALL_COMMANDS } from "../kinds/claude/head";
 import { write } from "../store/db";
@@ -46,7 +45,7 @@ export async function openHead(options: HeadOptions & CallerOption = {}): Promis
     throw new HerdError("conflict", "A worker cannot open a head.", "Do your task, and write your report.");
   const cwd = existingDirectory(options.dir ?? ".", caller.cwd);
   const project = projectOf(cwd);
-  const config = loadConfig();
+  const config = checkedConfig();
   const allow = options.autonomous ? ALL_COMMANDS : [];
   const flags = flagsFor(configuredKind("claude", config), { args: options.args ?? [], allow, gc: "never" }, config);
   commandOf({ flags, env: caller.env, cwd });

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { loadConfig } from "../base/config";
 import { HerdError } from "../base/errors";
 import { writePrivate } from "../base/files";
 import { LIMITS } from "../base/limits";
@@ -8,7 +7,7 @@ import { existingDirectory, privatePath } from "../base/paths";
 import { projectOf } from "../base/project";
 import { worktreeLock } from "../git/worktree";
 import { findHost } from "../hosts";
-import { configuredKind } from "../kinds";
+import { checkedConfig, configuredKind } from "../kinds";
 import type { Kind } from "../kinds/types";
 import { addEvent } from "../store/events";
 import { lastTask } from "../store/tasks";
@@ -52,7 +51,7 @@ export async function spawn(options: SpawnOptions & CallerOption & { mode?: Task
   if ((caller.agent?.depth ?? 0) >= LIMITS.depth) {
     throw new HerdError("conflict", `Workers are limited to ${LIMITS.depth} deep.`, "Do this task yourself.");
   }
-  const config = loadConfig();
+  const config = checkedConfig();
   const kind = configuredKind(options.kind?.toLowerCase() ?? config.default_kind, config);
   const stray = options.worktree ? undefined : (["base", "setup"] as const).find((flag) => options[flag]);
   if (stray) throw new HerdError("usage", `--${stray} is for a worker with a worktree.`, "Add --worktree.");
