@@ -13,11 +13,24 @@ export function roleFolder(rolesDir: string, key: string): string | null {
   return realpathSync(folder).startsWith(`${realpathSync(rolesDir)}/`) ? folder : null;
 }
 
-/** A role's system prompt: its `prompt.md`. Null if there is no such role. */
-export function readRole(rolesDir: string, key: string): string | null {
+/** A role's system prompt: `soul.md` and `skills.md` with the files that go with them, else `prompt.md`, else null. */
+export function readRole(rolesDir: string, key: string, { coordinator = false } = {}): string | null {
   const folder = roleFolder(rolesDir, key);
-  const prompt = folder && readText(join(folder, "prompt.md"))?.replaceAll("\r\n", "\n");
-  return prompt?.trim() ? prompt : null;
+  if (!folder) return null;
+  const [soul, skills] = [readPart(folder, "soul.md"), readPart(folder, "skills.md")];
+  if (!soul?.trim() || skills === null) {
+    const prompt = readPart(folder, "prompt.md");
+    return prompt?.trim() ? prompt : null;
+  }
+  const shared = ["_pearscarf.md", "_psc_consumer.md", ...(coordinator ? ["_coordinator.md"] : [])];
+  return [...shared.map((file) => readPart(rolesDir, file)), soul, skills, readPart(folder, "op-delta.md")]
+    .map((part) => part?.trim())
+    .filter(Boolean)
+    .join("\n\n---\n\n");
+}
+
+function readPart(folder: string, file: string): string | null {
+  return readText(join(folder, file))?.replaceAll("\r\n", "\n") ?? null;
 }
 
 /** For `--role`: from `roles/` in the caller's folder, at the top of its checkout, or beside config.toml. */
@@ -31,6 +44,6 @@ export function findRole(key: string, caller: Caller): string {
   throw new HerdError(
     "not_found",
     `There is no role ${key} in ${dirs.join(" or ")}.`,
-    "A role is a folder in there that holds a prompt.md.",
+    "A role is a folder in there that holds a prompt.md, or a soul.md and a skills.md.",
   );
 }
