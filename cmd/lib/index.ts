@@ -1,4 +1,6 @@
 import { HerdError as BaseError } from "./base/errors";
+import type { Dispatched, DispatchOptions } from "./dispatch";
+import type { DispatchConfig } from "./dispatch/config";
 import type { Herd, SdkError } from "./sdk/api";
 import { sdk } from "./sdk/herd";
 
@@ -6,6 +8,9 @@ import { sdk } from "./sdk/herd";
 
 export type { Duration } from "./base/duration";
 export type { ErrorCode } from "./base/errors";
+export type { Dispatched, DispatchOptions } from "./dispatch";
+export type { DispatchConfig } from "./dispatch/config";
+export type { Intent, Source } from "./dispatch/source";
 export type { LoopView } from "./loops/list";
 export type { LoopOptions } from "./loops/manage";
 export type { LoopRun } from "./loops/records";
@@ -19,6 +24,14 @@ export type { SpawnOptions } from "./workers/spawn";
 export type { WorkerView } from "./workers/view";
 
 export const herd: Herd = sdk;
+
+/** Reads a workestrator.yaml. */
+export const loadDispatchConfig: (file?: string) => Promise<DispatchConfig> = async (file) =>
+  (await import("./dispatch/config")).loadDispatchConfig(file);
+
+/** Works through pearscarf's intents until `signal` aborts or, with `once`, nothing is ready or running. */
+export const dispatch: (config: DispatchConfig, options?: DispatchOptions) => Promise<Dispatched> = async (...given) =>
+  (await import("./dispatch")).dispatch(...given);
 
 export type HerdError = SdkError;
 
