@@ -59,6 +59,8 @@ test.each([
   [`${LEAST}orchestrator:\n  poll_interval_seconds: 30s`, "poll_interval_seconds must be a number of seconds"],
   [`${LEAST}roles: ./roles`, "roles must be a section"],
   [`${LEAST}agent:\n\tmodel: x`, "Tab characters"],
+  [PLAIN.replace(": 5", ":\u00a05"), "line 4 has a no-break space"],
+  [`\`\`\`yaml\n${PLAIN}\`\`\`\n`, "line 1 has a Markdown fence"],
   [`${LEAST}  api_key: psk_secret_key\nagent:\n  args: --x psk_secret_key`, "holds the key"],
   [Buffer.from(`\ufeff${PLAIN}`, "utf16le"), "is UTF-16"],
 ])("a wrong file names its cause: %#", async (text, cause) => {

@@ -44,10 +44,24 @@ export async function loadDispatchConfig(file = "workestrator.yaml", env: Env = 
   }
   if (source.includes("\0")) throw invalid(`${given} is UTF-16, or is not text.`, "Save it as UTF-8.");
   try {
-    return configFrom(new Settings(Bun.YAML.parse(source) ?? {}, env), realpathSync(given));
+    return configFrom(new Settings(parseYaml(source), env), realpathSync(given));
   } catch (error) {
-    const hint = error instanceof HerdError ? error.hint : "Check its quotes and colons, and indent with spaces.";
-    throw new HerdError("usage", `${given}: ${messageOf(error)}`, hint, error);
+    throw error instanceof HerdError ? invalid(`${given}: ${error.message}`, error.hint) : error;
+  }
+}
+
+/** What comes with text that was pasted from a web page. The parser names neither, nor any line. */
+const PASTED = { "```": "a Markdown fence", "\u00a0": "a no-break space" };
+
+function parseYaml(source: string): unknown {
+  try {
+    return Bun.YAML.parse(source) ?? {};
+  } catch (error) {
+    for (const [text, name] of Object.entries(PASTED)) {
+      const line = source.split("\n").findIndex((each) => each.includes(text)) + 1;
+      if (line > 0) throw invalid(`It is not valid YAML, and line ${line} has ${name}.`, "Take that out.");
+    }
+    throw invalid(`${messageOf(error)}.`, "Check its quotes and colons, and indent with spaces.");
   }
 }
 
