@@ -3,7 +3,7 @@ import { command } from "./lib/cli/command";
 import { showDiff } from "./lib/ui/diff";
 import { print } from "./lib/ui/print";
 import { currentCaller } from "./lib/workers/caller";
-import { diff, diffRange } from "./lib/workers/diff";
+import { diff, diffRange } from "./lib/workers/worktrees/diff";
 
 export default command({
   meta: {

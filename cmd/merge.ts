@@ -4,7 +4,7 @@ import { jsonFlag, patternsArg } from "./lib/cli/args";
 import { command } from "./lib/cli/command";
 import { mergeProgress, mergeText } from "./lib/ui/merge";
 import { note, print } from "./lib/ui/print";
-import { merge, wasSkipped } from "./lib/workers/merge";
+import { merge, wasSkipped } from "./lib/workers/worktrees/merge";
 
 export default command({
   meta: {

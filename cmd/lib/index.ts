@@ -17,11 +17,11 @@ export type { LoopRun } from "./loops/records";
 export type { Context, Handle, Herd, QuestionOptions, ResultOptions, ScopeOptions } from "./sdk/api";
 export type { StandardSchema } from "./sdk/schema";
 export type { HerdEvent } from "./store/types";
-export type { Diff } from "./workers/diff";
 export type { LogEntry } from "./workers/logs";
-export type { MergeResult } from "./workers/merge";
 export type { SpawnOptions } from "./workers/spawn";
 export type { WorkerView } from "./workers/view";
+export type { Diff } from "./workers/worktrees/diff";
+export type { MergeResult } from "./workers/worktrees/merge";
 
 export const herd: Herd = sdk;
 

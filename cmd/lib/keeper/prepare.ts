@@ -6,8 +6,8 @@ import type { Worker } from "../store/types";
 import { getWorker } from "../store/workers";
 import { watchStore } from "../workers/settle";
 import { isActive } from "../workers/state";
-import { prepareWorktree } from "../workers/worktree-prepare";
-import { hostOf, worktreeOf } from "../workers/worktrees";
+import { prepareWorktree } from "../workers/worktrees/prepare";
+import { hostOf, worktreeOf } from "../workers/worktrees/records";
 
 /** Returns once the worker's folder is fit to work in: its own worktree, or the one that it was spawned into. */
 export async function prepareFolder(worker: Worker, env: Env, signal: AbortSignal): Promise<void> {

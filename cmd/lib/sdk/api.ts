@@ -6,15 +6,15 @@ import type { LoopRun } from "../loops/records";
 import type { HerdEvent } from "../store/types";
 import type { AnswerOptions } from "../workers/answer";
 import type { AskOptions } from "../workers/ask";
-import type { Diff, DiffOptions } from "../workers/diff";
 import type { EventOptions } from "../workers/events";
 import type { ListOptions } from "../workers/list";
 import type { LogEntry } from "../workers/logs";
-import type { MergeOptions, MergeResult } from "../workers/merge";
 import type { Removed, RemoveOptions } from "../workers/remove";
 import type { SendOptions, Sent } from "../workers/send";
 import type { SpawnOptions } from "../workers/spawn";
 import type { WorkerView } from "../workers/view";
+import type { Diff, DiffOptions } from "../workers/worktrees/diff";
+import type { MergeOptions, MergeResult } from "../workers/worktrees/merge";
 import type { StandardSchema } from "./schema";
 
 /** Names, ids, patterns or handles. Where this workflow has workers that match a wildcard, it means only those. */

@@ -1,12 +1,12 @@
 import { getText, tasksOf } from "../store/tasks";
 import { answer, pressKeys } from "../workers/answer";
 import { attach } from "../workers/attach";
-import { diff } from "../workers/diff";
 import { kill } from "../workers/kill";
 import { readLastResponse, readLog, readScreen } from "../workers/logs";
-import type { MergeResult } from "../workers/merge";
 import { hasEnded } from "../workers/state";
 import type { WorkerView } from "../workers/view";
+import { diff } from "../workers/worktrees/diff";
+import type { MergeResult } from "../workers/worktrees/merge";
 import type { Handle, Targets } from "./api";
 import { withCodes } from "./codes";
 import { mergeWorkers } from "./merge";

@@ -1,7 +1,7 @@
 import { lastTask } from "../store/tasks";
 import type { Caller } from "../workers/caller";
-import { type MergeOptions, type MergeResult, merge, wasSkipped } from "../workers/merge";
 import { hasWildcard } from "../workers/names";
+import { type MergeOptions, type MergeResult, merge, wasSkipped } from "../workers/worktrees/merge";
 import type { Targets } from "./api";
 import { known } from "./options";
 import { workersFor } from "./roster";

@@ -2,8 +2,8 @@ import { HerdError } from "../base/errors";
 import { didYouMean } from "../base/nearest";
 import type { LoopOptions } from "../loops/manage";
 import type { AgentOptions } from "../workers/flags";
-import type { MergeOptions } from "../workers/merge";
 import type { SpawnOptions } from "../workers/spawn";
+import type { MergeOptions } from "../workers/worktrees/merge";
 import type { QuestionOptions, ResultOptions, ScopeOptions } from "./api";
 
 // Nothing type-checks a workflow as it runs, and a misspelt `worktree` or `dryRun` would change the user's own checkout.

@@ -1,7 +1,7 @@
 import { EXIT_CODES } from "../base/errors";
 import { gitArgv, withoutRedirects } from "../git/run";
 import { treeOf } from "../git/snapshot";
-import type { DiffRange } from "../workers/diff";
+import type { DiffRange } from "../workers/worktrees/diff";
 import { note } from "./print";
 
 /** Hands the terminal to `git diff`, for the user's own pager and colours. Returns the exit code. */

@@ -1,6 +1,6 @@
 import type { Colors } from "picocolors/types";
 import { oneLine, safeText } from "../base/text";
-import { type MergeProgress, type MergeResult, wasSkipped } from "../workers/merge";
+import { type MergeProgress, type MergeResult, wasSkipped } from "../workers/worktrees/merge";
 import { colors } from "./colors";
 import { liveLines } from "./progress";
 import { changesText, quoted, savedText } from "./results";

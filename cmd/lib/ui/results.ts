@@ -7,7 +7,7 @@ import { answerCommands, describeRequest } from "../workers/quote";
 import { needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import type { Waited } from "../workers/wait";
-import type { Saved } from "../workers/worktree-release";
+import type { Saved } from "../workers/worktrees/release";
 import { colors } from "./colors";
 import { note, outputLine, print } from "./print";
 import { doing, elapsed, stateLabel, tokenCount } from "./workers";

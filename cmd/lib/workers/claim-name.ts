@@ -8,8 +8,8 @@ import { requestClose } from "./close";
 import { awaitClosed } from "./kill";
 import { nameIn, numberedName } from "./names";
 import { hasEnded } from "./state";
-import { reasonToKeepWorktree, releaseWorktree } from "./worktree-release";
-import { holdsWorktree } from "./worktrees";
+import { holdsWorktree } from "./worktrees/records";
+import { reasonToKeepWorktree, releaseWorktree } from "./worktrees/release";
 
 /**
  * Runs `record` in a transaction in which the name is free, after closing a finished namesake of the same project, and

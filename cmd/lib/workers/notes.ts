@@ -1,7 +1,7 @@
 import { records } from "../store/records";
 import { type Caller, isWorker } from "./caller";
 import type { WorkerView } from "./view";
-import { folderNotes } from "./worktree-notes";
+import { folderNotes } from "./worktrees/notes";
 
 /** What whoever spawned a worker would not otherwise know. */
 export function spawnNotes(worker: WorkerView, caller: Caller, askedHeadless: boolean): string[] {

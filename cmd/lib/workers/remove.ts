@@ -15,7 +15,7 @@ import { stopWorkers } from "./kill";
 import { nameIn } from "./names";
 import { settle } from "./settle";
 import { hasEnded } from "./state";
-import { reasonToKeepWorktree, releaseWorktree, type Saved } from "./worktree-release";
+import { reasonToKeepWorktree, releaseWorktree, type Saved } from "./worktrees/release";
 
 export interface RemoveOptions {
   /** Also workers that are busy, or whose result nobody has read. Unlanded work is saved under a git ref first. */

@@ -26,9 +26,9 @@ import { findRole } from "./roles";
 import { settle } from "./settle";
 import { hasEnded } from "./state";
 import { viewOfTask, type WorkerView } from "./view";
-import { type WorktreeOptions, withWorktree } from "./worktree-plan";
-import { reserveWorktree } from "./worktree-prepare";
-import { hostOf, worktreeOf } from "./worktrees";
+import { type WorktreeOptions, withWorktree } from "./worktrees/plan";
+import { reserveWorktree } from "./worktrees/prepare";
+import { hostOf, worktreeOf } from "./worktrees/records";
 
 export interface SpawnOptions extends AgentOptions, WorktreeOptions {
   name: string;

@@ -2,9 +2,9 @@ import { HerdError } from "../base/errors";
 import { currentTask, getTask, getText, unfinishedNeeds } from "../store/tasks";
 import type { Changes, Check, PaneRef, Reason, Request, State, Task, Tokens, Worker } from "../store/types";
 import { getWorker } from "../store/workers";
-import { changesOf } from "./changes";
 import { quoteOf } from "./quote";
 import { hasEnded, isPaused } from "./state";
+import { changesOf } from "./worktrees/changes";
 
 /** A worker and one of its tasks, as `--json` prints them. A head has no task. */
 export interface WorkerView {

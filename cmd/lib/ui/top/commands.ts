@@ -1,10 +1,10 @@
 import { asHerdError } from "../../base/errors";
 import { plural } from "../../base/text";
 import { attach } from "../../workers/attach";
-import { diff } from "../../workers/diff";
 import { kill } from "../../workers/kill";
 import { send } from "../../workers/send";
 import type { WorkerView } from "../../workers/view";
+import { diff } from "../../workers/worktrees/diff";
 import { table } from "../table";
 import { bounded } from "./detail";
 import { type Key, moved } from "./keys";

@@ -1,7 +1,7 @@
-import { fileChanges, repoOf, snapshot, startOf, totalOf } from "../git/snapshot";
-import { annotateTask, getTask } from "../store/tasks";
-import type { Changes, Task, Worker } from "../store/types";
-import { hasEnded } from "./state";
+import { fileChanges, repoOf, snapshot, startOf, totalOf } from "../../git/snapshot";
+import { annotateTask, getTask } from "../../store/tasks";
+import type { Changes, Task, Worker } from "../../store/types";
+import { hasEnded } from "../state";
 
 /** A result is worth more than its count, which a huge folder that nothing ignores could hold up for minutes. */
 const COUNT_MS = 5000;

@@ -1,12 +1,12 @@
-import { type CommandResult, runCommand } from "../base/command";
-import { formatDuration } from "../base/duration";
-import { messageOf } from "../base/errors";
-import { type Env, privatePath } from "../base/paths";
-import { withoutRedirects } from "../git/run";
-import type { Tree } from "../git/snapshot";
-import type { Worker } from "../store/types";
-import { flagEnvironment } from "./environment";
-import { runSetup } from "./worktree-prepare";
+import { type CommandResult, runCommand } from "../../base/command";
+import { formatDuration } from "../../base/duration";
+import { messageOf } from "../../base/errors";
+import { type Env, privatePath } from "../../base/paths";
+import { withoutRedirects } from "../../git/run";
+import type { Tree } from "../../git/snapshot";
+import type { Worker } from "../../store/types";
+import { flagEnvironment } from "../environment";
+import { runSetup } from "./prepare";
 
 /** The spawn's own environment is not kept, so a merge uses its caller's, with what the worker had on top. */
 export function landingEnvironment(worker: Worker, caller: Env): Env {

@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { HerdError } from "../base/errors";
-import { privateDir } from "../base/files";
-import { type Env, stateDir } from "../base/paths";
-import { checkoutOf } from "../base/project";
-import { originOf } from "../git/origin";
-import type { Worker, Worktree } from "../store/types";
+import { HerdError } from "../../base/errors";
+import { privateDir } from "../../base/files";
+import { type Env, stateDir } from "../../base/paths";
+import { checkoutOf } from "../../base/project";
+import { originOf } from "../../git/origin";
+import type { Worker, Worktree } from "../../store/types";
 
 export interface WorktreeOptions {
   /** Work on a new branch, in a folder of its own. */

@@ -1,11 +1,11 @@
-import type { Env } from "../base/paths";
-import { ancestors } from "../base/project";
-import type { Tree } from "../git/snapshot";
-import { write } from "../store/db";
-import { currentTask } from "../store/tasks";
-import type { Worker, Worktree } from "../store/types";
-import { currentWorkers, getWorker, updateWorker } from "../store/workers";
-import { hasEnded } from "./state";
+import type { Env } from "../../base/paths";
+import { ancestors } from "../../base/project";
+import type { Tree } from "../../git/snapshot";
+import { write } from "../../store/db";
+import { currentTask } from "../../store/tasks";
+import type { Worker, Worktree } from "../../store/types";
+import { currentWorkers, getWorker, updateWorker } from "../../store/workers";
+import { hasEnded } from "../state";
 
 /** The worker's worktree as the store has it now. */
 export function worktreeOf(id: string, env?: Env): Tree | null {

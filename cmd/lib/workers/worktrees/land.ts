@@ -1,9 +1,9 @@
-import { HerdError } from "../base/errors";
-import { isDirectory } from "../base/paths";
-import { commitLeftovers, disorderIn, filesWithMarkers, unmergedFiles } from "../git/commit";
-import { advanceBranch, commitTree, editsInTheWay, fastForward, leaveConflict, mergeTrees } from "../git/merge";
-import { branchHolding } from "../git/origin";
-import { branchRef, commitOf, contains, GitError } from "../git/run";
+import { HerdError } from "../../base/errors";
+import { isDirectory } from "../../base/paths";
+import { commitLeftovers, disorderIn, filesWithMarkers, unmergedFiles } from "../../git/commit";
+import { advanceBranch, commitTree, editsInTheWay, fastForward, leaveConflict, mergeTrees } from "../../git/merge";
+import { branchHolding } from "../../git/origin";
+import { branchRef, commitOf, contains, GitError } from "../../git/run";
 import {
   commitSnapshot,
   fileChanges,
@@ -13,21 +13,21 @@ import {
   snapshot,
   type Tree,
   totalOf,
-} from "../git/snapshot";
-import { nestedWork } from "../git/unlanded";
-import { write } from "../store/db";
-import { addEvent } from "../store/events";
-import { currentTask, lastTask } from "../store/tasks";
-import type { Worker } from "../store/types";
-import { workersWithPrefix } from "../store/workers";
-import type { Caller } from "./caller";
+} from "../../git/snapshot";
+import { nestedWork } from "../../git/unlanded";
+import { write } from "../../store/db";
+import { addEvent } from "../../store/events";
+import { currentTask, lastTask } from "../../store/tasks";
+import type { Worker } from "../../store/types";
+import { workersWithPrefix } from "../../store/workers";
+import type { Caller } from "../caller";
 import { changesOf } from "./changes";
 import { checkMerged, landingEnvironment } from "./land-check";
 import { checkFails, conflict, inTheWay, needsWorker, refused } from "./land-skips";
 import type { MergeOptions, MergeProgress, Outcome } from "./merge";
-import { commitMessage, prepareWorktree } from "./worktree-prepare";
-import { releaseLocked } from "./worktree-release";
-import { isBusy, updateWorktree, workersIn, worktreeOf } from "./worktrees";
+import { commitMessage, prepareWorktree } from "./prepare";
+import { isBusy, updateWorktree, workersIn, worktreeOf } from "./records";
+import { releaseLocked } from "./release";
 
 export interface Landing extends MergeOptions {
   worker: Worker;

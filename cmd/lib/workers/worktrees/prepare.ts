@@ -1,17 +1,17 @@
 import { mkdirSync } from "node:fs";
-import { runCommand } from "../base/command";
-import { HerdError } from "../base/errors";
-import { type Env, isDirectory, privatePath } from "../base/paths";
-import { oneLine } from "../base/text";
-import { commitLeftovers, disorderIn, unmergedFiles } from "../git/commit";
-import { copyIncluded } from "../git/include";
-import { branchRef, commitOf } from "../git/run";
-import { commitSnapshot, hasFiles, repoOf, snapshot, type Tree } from "../git/snapshot";
-import { fill, freeBranch, lockRepo, lockWorktree, register } from "../git/worktree";
-import { tasksOf } from "../store/tasks";
-import type { Worker } from "../store/types";
-import { getWorker } from "../store/workers";
-import { isBusy, updateWorktree, worktreeOf } from "./worktrees";
+import { runCommand } from "../../base/command";
+import { HerdError } from "../../base/errors";
+import { type Env, isDirectory, privatePath } from "../../base/paths";
+import { oneLine } from "../../base/text";
+import { commitLeftovers, disorderIn, unmergedFiles } from "../../git/commit";
+import { copyIncluded } from "../../git/include";
+import { branchRef, commitOf } from "../../git/run";
+import { commitSnapshot, hasFiles, repoOf, snapshot, type Tree } from "../../git/snapshot";
+import { fill, freeBranch, lockRepo, lockWorktree, register } from "../../git/worktree";
+import { tasksOf } from "../../store/tasks";
+import type { Worker } from "../../store/types";
+import { getWorker } from "../../store/workers";
+import { isBusy, updateWorktree, worktreeOf } from "./records";
 
 // Each step is recorded once it is done, and can be done twice. So after a crash the next launch takes it from there.
 

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../base/errors";
-import { checkoutOf } from "../base/project";
-import { plural } from "../base/text";
-import { uncommittedPaths } from "../git/origin";
-import { dependenciesOf } from "../store/tasks";
-import type { Worker, Worktree } from "../store/types";
-import { currentWorkers, getWorker, keptWorkers } from "../store/workers";
-import type { Caller } from "./caller";
-import { isActive } from "./state";
-import type { WorkerView } from "./view";
-import { isBusy } from "./worktrees";
+import { messageOf } from "../../base/errors";
+import { checkoutOf } from "../../base/project";
+import { plural } from "../../base/text";
+import { uncommittedPaths } from "../../git/origin";
+import { dependenciesOf } from "../../store/tasks";
+import type { Worker, Worktree } from "../../store/types";
+import { currentWorkers, getWorker, keptWorkers } from "../../store/workers";
+import type { Caller } from "../caller";
+import { isActive } from "../state";
+import type { WorkerView } from "../view";
+import { isBusy } from "./records";
 
 /** What a new worker's folder starts from, what it lacks, and who else is in it. */
 export function folderNotes(view: WorkerView, caller: Caller): string[] {

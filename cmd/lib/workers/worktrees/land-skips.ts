@@ -1,4 +1,4 @@
-import { oneLine, shellQuote } from "../base/text";
+import { oneLine, shellQuote } from "../../base/text";
 import type { Outcome } from "./merge";
 
 /** Why a worker does not land now. `outcome` takes the name that the caller knows it by. */

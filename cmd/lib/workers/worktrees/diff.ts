@@ -1,11 +1,11 @@
-import { HerdError } from "../base/errors";
-import { shellQuote } from "../base/text";
-import { git, type Place } from "../git/run";
-import { type FileChange, fileChanges, repoOf, snapshot, startOf, totalOf } from "../git/snapshot";
-import type { Changes } from "../store/types";
-import { type Caller, type CallerOption, currentCaller } from "./caller";
-import { findWorker } from "./find";
-import { settle } from "./settle";
+import { HerdError } from "../../base/errors";
+import { shellQuote } from "../../base/text";
+import { git, type Place } from "../../git/run";
+import { type FileChange, fileChanges, repoOf, snapshot, startOf, totalOf } from "../../git/snapshot";
+import type { Changes } from "../../store/types";
+import { type Caller, type CallerOption, currentCaller } from "../caller";
+import { findWorker } from "../find";
+import { settle } from "../settle";
 
 export interface Diff {
   name: string;

@@ -1,14 +1,14 @@
-import type { Env } from "../base/paths";
-import { oneLine, shellQuote } from "../base/text";
-import type { Tree } from "../git/snapshot";
-import { saveWork, type Unlanded, unlandedWork } from "../git/unlanded";
-import { destroy, lockWorktree } from "../git/worktree";
-import { write } from "../store/db";
-import type { Worker } from "../store/types";
-import { workersWithPrefix } from "../store/workers";
-import { requestClose } from "./close";
-import { awaitClosed } from "./kill";
-import { isBusy, updateWorktree, workersIn, worktreeOf } from "./worktrees";
+import type { Env } from "../../base/paths";
+import { oneLine, shellQuote } from "../../base/text";
+import type { Tree } from "../../git/snapshot";
+import { saveWork, type Unlanded, unlandedWork } from "../../git/unlanded";
+import { destroy, lockWorktree } from "../../git/worktree";
+import { write } from "../../store/db";
+import type { Worker } from "../../store/types";
+import { workersWithPrefix } from "../../store/workers";
+import { requestClose } from "../close";
+import { awaitClosed } from "../kill";
+import { isBusy, updateWorktree, workersIn, worktreeOf } from "./records";
 
 /** Work that outlives its worker: under a git ref, or in a folder that was left because no ref can hold it. */
 export interface Saved {

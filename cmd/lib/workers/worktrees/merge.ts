@@ -1,16 +1,16 @@
-import { HerdError } from "../base/errors";
-import { lock, lockPath } from "../base/lock";
-import { GitError } from "../git/run";
-import { lockWorktree } from "../git/worktree";
-import type { Changes, Worker, Worktree } from "../store/types";
-import { type Caller, type CallerOption, currentCaller, requireAuthority } from "./caller";
-import { findWorkers } from "./find";
+import { HerdError } from "../../base/errors";
+import { lock, lockPath } from "../../base/lock";
+import { GitError } from "../../git/run";
+import { lockWorktree } from "../../git/worktree";
+import type { Changes, Worker, Worktree } from "../../store/types";
+import { type Caller, type CallerOption, currentCaller, requireAuthority } from "../caller";
+import { findWorkers } from "../find";
+import { hasWildcard, nameIn } from "../names";
+import { settle } from "../settle";
 import { land } from "./land";
 import { Skip } from "./land-skips";
-import { hasWildcard, nameIn } from "./names";
-import { settle } from "./settle";
-import type { Saved } from "./worktree-release";
-import { holdsWorktree, worktreeOf } from "./worktrees";
+import { holdsWorktree, worktreeOf } from "./records";
+import type { Saved } from "./release";
 
 export interface MergeOptions {
   /** Land each worker as one commit. */
