@@ -198,7 +198,8 @@ test("with hooks switched off, the report and the screen are enough", async () =
   await t.spawn(w, "a", w.model.script(...t.reports(w, "a", "no hooks")), "-a", args);
   expect((await t.result(w, "a")).state).toBe("done");
 
-  expect((await w.json("send", "a", w.model.script(bash("git push"), say("Only chat.")))).delivery).toBe("confirmed");
+  // The first turn has ended only once the screen has been still for a while, so this may be queued at first.
+  expect((await w.herd("send", "a", w.model.script(bash("git push"), say("Only chat.")))).code).toBe(0);
   expect(await t.result(w, "a")).toMatchObject({ state: "blocked", screen: expect.stringContaining("git push") });
   await w.herd("answer", "a", "--keys", "1");
   expect(await t.result(w, "a")).toMatchObject({ state: "stalled", detail: expect.stringContaining("Only chat.") });

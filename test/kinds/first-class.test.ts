@@ -59,10 +59,10 @@ describe.each([
       ...s.report("two"),
     );
     await s.succeed("send", "w", asks);
-    await s.outcome({ state: "blocked", requests: [{ type: "permission", summary: long }] });
+    const { requests } = await s.outcome({ state: "blocked", requests: [{ type: "permission", summary: long }] });
     expect((await s.herd("send", "w", "no, do not run that")).code).toBe(4);
     expect(await s.git("tag")).not.toContain("allowed");
-    await s.succeed("answer", "w", "allow", "--expect", long);
+    await s.succeed("answer", "w", "allow", "--expect", requests[0].expect);
     await s.outcome({ state: "blocked", requests: [{ summary: "git tag denied" }] });
     await s.succeed("answer", "w", "deny", "--message", "Tags are frozen.");
     await s.outcome(done("two"));

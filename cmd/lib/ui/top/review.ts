@@ -1,3 +1,4 @@
+import { alreadyAnswered } from "../../kinds/requests";
 import { currentTask } from "../../store/tasks";
 import { answer } from "../../workers/answer";
 import type { WorkerView } from "../../workers/view";
@@ -55,6 +56,8 @@ export async function respond(
   reply: string,
   message?: string,
 ): Promise<void> {
+  // `answer` would refuse too, but in words about a flag that nobody typed here.
+  if (!isOpen(view, request)) throw alreadyAnswered(view.name);
   say(top, `Answering ${view.name}…`);
   await answer(view.id, reply, { expect: request.expect, message, caller: top.caller });
 }
