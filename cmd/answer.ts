@@ -22,6 +22,7 @@ export default command({
       multiple: true,
       text: true,
       description: "allow, deny, the reply to a question, or the keys",
+      completes: ["allow", "deny"],
     },
     expect: { type: "string", valueHint: "request", description: "Answer only if this is exactly what it asks" },
     message: { type: "string", description: "With deny: tell it why, or what to do instead" },

@@ -15,6 +15,6 @@ export default command({
   async run({ args }) {
     const stopped = await kill(args.pattern, { confirm: args.yes ? undefined : confirmKill });
     print(stopped, { json: args.json, as: workerLines });
-    if (stopped.length === 0 && !args.json) note("Nothing was stopped.");
+    if (stopped.length === 0 && !args.json) note("No worker was stopped.");
   },
 });

@@ -27,17 +27,19 @@ export default command({
       valueHint: "duration",
       description: "The new task's time limit, if not that of the spawn",
     },
+    check: { type: "string", valueHint: "command", description: "Replace its check from now on; '' removes it" },
     json: jsonFlag,
   },
-  async run({ args: { name, text, now, wait, timeout, json } }) {
+  async run({ args: { name, text, now, wait, timeout, check, json } }) {
     const caller = currentCaller();
-    const sent = await send(name, await textOrStdin(text, "message"), { now, timeout, caller });
+    const sent = await send(name, await textOrStdin(text, "message"), { now, timeout, check, caller });
     if (wait) return waitAndPrint({ task: sent }, { json, caller });
     print(sent, { json, as: () => `${sent.name} ${sent.delivery}` });
     if (sent.delivery === "confirmed") return 0;
     if (sent.state === "queued") note(doing(sent));
     if (sent.delivery === "queued" && sent.state !== "blocked") return 0;
-    note(`Do not send it again: it may arrive yet. See what is in the way: herd-wait ${name}`);
+    const fate = sent.delivery === "queued" ? "herd will deliver it" : "it may arrive yet";
+    note(`Do not send it again: ${fate}. See what is in the way: herd-wait ${name}`);
     return EXIT_CODES.attention;
   },
 });

@@ -32,12 +32,13 @@ test("after -- even a flag is text, or goes to the agent", async () => {
 test.each([
   [["spawn", "--modle", "x", "n", ".", "go"], "no flag --modle", "Did you mean --model?"],
   [["spawn", "n", ".", "--wiat"], "no flag --wiat", "Did you mean --wait?"],
-  [["spawn", "n", ".", "--without-a-tab", "go"], "no flag --without-a-tab", "Did you mean"],
+  [["spawn", "n", ".", "--without-a-tab", "go"], "no flag --without-a-tab", "--headless, --wait"],
   [["spawn", "n", ".", "fix", "it"], 'did not expect "it"', "in quotes"],
-  [["spawn", "n", "go"], "needs <task>", "--help"],
+  [["spawn", "n", "go"], "needs <name> <cwd> <task>, and was given only 2", "--help"],
   [["spawn", "n", ".", "go", "--gc", "soon"], "--gc cannot be soon", "auto, immediate, never"],
   [["wait", "--timeout"], "--timeout needs a value", "--help"],
   [["ls", "--all=yes"], "--all takes no value", "--help"],
+  [["lgos", "a"], "no command lgos", "Did you mean logs?"],
   [["kil", "a"], "no command kil", "Did you mean kill?"],
   [["constructor"], "no command constructor", "--help"],
 ])("%j is a usage error", async (words, problem, hint) => {

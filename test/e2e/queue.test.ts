@@ -138,3 +138,16 @@ test("on a terminal, kill asks before it stops several busy workers", async () =
     expect(await w.json("ls")).toHaveLength(open);
   }
 });
+
+test("Claude fixes, and Codex then reviews the diff: two spawns and one wait", async () => {
+  await using w = await world({ herdr: true });
+  const fix = w.model.script(bash("echo fixed > README.md"), ...t.reports(w, "fix", "It was a typo."));
+  const review = w.model.script(bash("git diff"), ...t.reports(w, "review", "The diff is fine."));
+  await w.run(["herd-spawn", "fix", ".", fix]);
+  await w.run(["herd-spawn", "-k", "codex", "--after", "fix", "review", "@fix", review]);
+
+  const { code, stdout } = await w.run(["herd-wait"]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/fix: done.*a typo.*review: done \[codex.*is fine/s)]);
+  expect((await w.model.seen(review)).lastText).toContain("> It was a typo.");
+  expect((await w.model.seen(review, 2)).lastText).toContain("+fixed");
+});

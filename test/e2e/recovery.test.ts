@@ -30,6 +30,16 @@ test("after herdr restarts, resume restores the conversation, the flags and the 
   expect((await t.tabLabels(w)).slice(1)).toEqual(["a", "next"]);
 });
 
+test("after herdr restarts, a new head takes the place of the old one's tab", async () => {
+  await using w = await world({ herdr: true });
+  await w.herd("up");
+  await w.stopHerdr();
+  await w.startHerdr();
+  await t.closes(w, "head");
+  await w.herd("up");
+  expect((await t.tabLabels(w)).slice(1)).toEqual(["head"]);
+});
+
 test("a pane that has an old worker's id, but is someone else's now, is left alone", async () => {
   await using w = await world({ herdr: true });
   for (const name of ["a", "b"]) await t.shell(w, name, "sleep 999");

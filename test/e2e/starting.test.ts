@@ -53,7 +53,9 @@ describe.each(t.HOSTS)("%s", (_, host) => {
     expect((await t.view(w, "flag")).detail).toContain("unknown option '--no-such-flag'");
 
     rmSync(join(w.bin, "claude"));
-    const missing = await t.spawn(w, "missing", "hello");
+    const spawned = await w.herd("spawn", "missing", ".", "hello");
+    expect(spawned.stderr).toContain("claude is not on your PATH");
+    const missing = spawned.stdout.trim().split(" ")[1];
     const { code, stdout } = await w.herd("wait", "missing");
     expect([code, stdout]).toEqual([5, expect.stringContaining("claude is not installed")]);
 
@@ -130,6 +132,8 @@ test("headless, an untrusted folder's hooks do not run, and a trusted one's do",
   expect((await w.run(["herd", "ask", "hello"], { cwd: dir })).stdout).toBe("ok\n");
   expect(existsSync(join(dir, "ran"))).toBe(false);
 
+  // Claude writes its settings again as it exits.
+  await until(async () => (await w.json("ls")).length === 0);
   w.trust(dir);
   await w.run(["herd", "ask", "hello"], { cwd: dir });
   expect(existsSync(join(dir, "ran"))).toBe(true);
@@ -185,7 +189,7 @@ test("inside herdr a dead server is exit 8, and outside it workers run headless,
   const outside = (name: string) =>
     w.run(["herd-spawn", "-k", "shell", name, ".", "true"], { env: { HERDR_PANE_ID: undefined } });
   expect((await outside("a")).stderr).toContain("headless");
-  expect((await outside("b")).stderr).toBe("");
+  expect((await outside("b")).stderr).not.toContain("headless");
 });
 
 test("the report folder is private, and a link in its place is not followed", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { until, world } from "../support/world.ts";
+import { bash, say, until, world } from "../support/world.ts";
 import * as t from "./workers.ts";
 
 const names = (views) => views.map(({ name }) => name);
@@ -100,4 +100,14 @@ test("events can be followed, and a transcript until its worker has finished", a
   await until(() => events.output.stdout.includes('"done"'));
   events.kill();
   expect(events.output.stdout).toBe((await w.herd("events")).stdout);
+});
+
+test("a wait behind a request that it has shown before says so, and goes on waiting", async () => {
+  await using w = await world();
+  await t.spawn(w, "a", w.model.script(bash("git push"), say("STATUS: done")));
+  expect((await w.herd("wait")).code).toBe(4);
+  const again = w.start(["herd-wait"]);
+  await until(() => again.output.stderr.includes("a still needs attention (blocked)"));
+  await w.herd("answer", "a", "deny");
+  expect(await again.result).toMatchObject({ code: 0, stdout: expect.stringContaining("a: done") });
 });

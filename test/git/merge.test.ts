@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { processes } from "../support/processes.ts";
-import { until } from "../support/world.ts";
+import { bash, say, until } from "../support/world.ts";
 import { gitWorld, outcomes } from "./support.ts";
 
 test("of eight workers spawned at once seven land, and the eighth after one send", async () => {
@@ -15,7 +15,7 @@ test("of eight workers spawned at once seven land, and the eighth after one send
   const first = await w.herd("merge", "w*");
   expect(first.code).toBe(7);
   expect(first.stdout.match(/: landed on main/g)).toHaveLength(7);
-  const [, loser = ""] = first.stdout.match(/^ {2}herd send (w[12]) '.*README\.md.*'$/m) ?? [];
+  const [, loser = ""] = first.stdout.match(/^ {2}Put that right in .*, and then run: herd send (w[12]) true$/m) ?? [];
   expect(await w.git("status", "--porcelain")).toBe("");
 
   const resolved = await w.again(loser, "grep -c '^<<<<<<<' README.md; echo both > README.md");
@@ -23,6 +23,33 @@ test("of eight workers spawned at once seven land, and the eighth after one send
   expect((await w.herd("merge", "w*")).code).toBe(0);
   expect([w.text("README.md"), await w.git("ls-files")]).toEqual(["both\n", "3\n4\n5\n6\n7\n8\nREADME.md"]);
   expect([await w.branches(), await w.worktrees(), await w.json("ls")]).toEqual([["main"], 0, []]);
+});
+
+test("Claude resolves a conflict after the line that merge prints, run as it stands", async () => {
+  await using w = await gitWorld();
+  const steps = [
+    bash("echo mine > README.md"),
+    say("STATUS: done"),
+    bash("echo both > README.md"),
+    say("STATUS: done"),
+  ];
+  const mark = w.model.script(...steps);
+  await w.herd("spawn", "--worktree", "--wait", "a", ".", mark);
+  await w.commit({ "README.md": "theirs\n" });
+
+  const line = (await w.herd("merge", "a")).stdout.match(/^ {2}(herd send a .*)$/m)[1];
+  expect((await w.run(["sh", "-c", `${line} --wait`])).code).toBe(0);
+  expect((await w.model.seen(mark, 3)).lastText).toContain("conflicts in: README.md");
+  expect((await w.herd("merge", "a")).code).toBe(0);
+  expect(w.text("README.md")).toBe("both\n");
+});
+
+test("work whose check was mistyped lands once a follow-up has replaced the check", async () => {
+  await using w = await gitWorld();
+  await w.work("a", "touch made", "--check", "tset -e made");
+  expect(await w.herd("merge", "a")).toMatchObject({ code: 7, stdout: expect.stringContaining("add --check") });
+  await w.herd("send", "a", "true", "--check", "test -e made", "--wait");
+  expect(await w.json("merge", "a")).toMatchObject([{ outcome: "landed", checked: true }]);
 });
 
 test("two changes that pass alone and fail together are caught, and the second is left ready to fix", async () => {

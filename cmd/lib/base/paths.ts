@@ -33,7 +33,9 @@ export function existingDirectory(path: string, from?: string): string {
     throw new HerdError(
       "usage",
       `The folder ${path === "" ? '""' : full} does not exist.`,
-      "Create it, or give a folder that does; . is the current one.",
+      /^[^/]* [^/]*$/.test(path)
+        ? "That reads like a task, where a folder goes. --help has the order; . is the current folder."
+        : "Create it, or give a folder that does; . is the current one.",
     );
   }
   return realpathSync(full);

@@ -9,7 +9,7 @@ export type Arg = ArgDef & {
   /** The positional that takes the words after `--`, and no others. */
   afterDashes?: boolean;
   /** What a shell should offer for it. */
-  completes?: "workers" | "loops" | "kinds" | "folders" | "files";
+  completes?: string[] | "workers" | "loops" | "kinds" | "folders" | "files";
 };
 
 export type Args = Record<string, Arg>;

@@ -58,8 +58,12 @@ export function parseArguments(
   }
 
   const stray = positionals.map((word) => FLAG.exec(word)?.[1]).find(Boolean);
+  const needed = slots.filter(([, arg]) => arg.required !== false).map(([name]) => `<${name}>`);
+  if (positionals.length < needed.length) {
+    const given = positionals.length > 0 ? `, and was given only ${positionals.length} of those` : "";
+    throw usage(`${title} needs ${needed.join(" ")}${given}.`);
+  }
   for (const [name, arg] of slots) {
-    if (positionals.length === 0 && arg.required !== false) throw usage(`${title} needs <${name}>.`);
     values[name] = arg.multiple ? positionals.splice(0) : positionals.shift();
   }
   if (positionals[0] === undefined) return values as Parsed<Args>;

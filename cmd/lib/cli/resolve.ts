@@ -1,5 +1,5 @@
 import { HerdError } from "../base/errors";
-import { didYouMean } from "../base/nearest";
+import { nearest } from "../base/nearest";
 import { LINKED_VERBS } from "../base/self";
 import { oneLine } from "../base/text";
 import type { Args, Command, Group, Parsed } from "./command";
@@ -22,8 +22,9 @@ export async function resolveInvocation(root: Group, program: string, given: str
       ? target.subCommands[verb]
       : undefined;
     if (!load) {
-      const guess = didYouMean(verb, Object.keys(target.subCommands));
-      throw new HerdError("usage", `${title} has no command ${oneLine(verb, 40)}.`, `${guess} See ${title} --help`);
+      const guess = nearest(verb, Object.keys(target.subCommands));
+      const hint = `${guess ? `Did you mean ${guess}? ` : ""}See ${title} --help`;
+      throw new HerdError("usage", `${title} has no command ${oneLine(verb, 40)}.`, hint);
     }
     target = (await load()).default;
     title = linked ? program : `${title} ${verb}`;

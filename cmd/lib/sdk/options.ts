@@ -39,5 +39,5 @@ export function known<T>(call: keyof typeof KNOWN, options: T): T {
   }
   const stray = Object.keys(options).find((key) => !names.includes(key));
   if (stray === undefined) return options;
-  throw new HerdError("usage", `herd.${call} has no option ${stray}.`, `${didYouMean(stray, names)} ${all}`);
+  throw new HerdError("usage", `herd.${call} has no option ${stray}.`, didYouMean(stray, names));
 }

@@ -46,7 +46,7 @@ export function startTask(
 ): Promise<Sent> {
   return inScope(async () => {
     checkText(text, "message");
-    const entry = session().journal.entry<Step>(["send", worker.id, text, options.now]);
+    const entry = session().journal.entry<Step>(["send", worker.id, text, options.now, options.check]);
     const reused = await replay(entry.earlier, text, caller);
     if (reused) return { ...viewOfTask(reused), delivery: DELIVERIES[reused.stage] };
 

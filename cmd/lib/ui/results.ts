@@ -4,7 +4,7 @@ import { plural, safeText, visibleText } from "../base/text";
 import type { Changes } from "../store/types";
 import { nameIn } from "../workers/names";
 import { answerCommands, describeRequest } from "../workers/quote";
-import { needsAttention } from "../workers/state";
+import { hasEnded, needsAttention } from "../workers/state";
 import type { WorkerView } from "../workers/view";
 import type { Waited } from "../workers/wait";
 import type { Saved } from "../workers/worktrees/release";
@@ -66,8 +66,11 @@ function resultText(view: WorkerView, name: string, room: number, paint: Colors)
     lines.push(...(view.detail ? ["Its report:"] : []), ...bounded(view.report, room, rest, paint));
   } else if (view.state === "done") lines.push("(no output)");
   if (view.check && view.check.passed !== null) {
+    const { passed, attempts, limit } = view.check;
     lines.push(
-      `The check ${view.check.passed ? "passed" : "failed"}, after ${plural(view.check.attempts, "attempt")}.`,
+      hasEnded(view)
+        ? `The check ${passed ? "passed" : "failed"}, after ${plural(attempts, "attempt")}.`
+        : `It has used ${attempts} of its ${limit} attempts at the check.`,
     );
     if (view.reason === "check") lines.push(quoted(`$ ${view.check.command}\n${view.check.output}`, paint));
   }

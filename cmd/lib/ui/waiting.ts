@@ -1,8 +1,11 @@
+import { tasksNeedingAttention } from "../store/tasks";
 import type { Caller } from "../workers/caller";
+import { nameIn } from "../workers/names";
 import { hasEnded } from "../workers/state";
-import type { WorkerView } from "../workers/view";
+import { viewOfTask, type WorkerView } from "../workers/view";
 import { type ProgressOption, type WaitOptions, wait, waitForTasks } from "../workers/wait";
 import { colors } from "./colors";
+import { note } from "./print";
 import { liveLines } from "./progress";
 import { printWaited } from "./results";
 import { table } from "./table";
@@ -13,6 +16,7 @@ export async function waitAndPrint(
   what: { patterns: string[] } | { task: WorkerView },
   options: WaitOptions & { json: boolean; caller: Caller },
 ): Promise<number> {
+  if ("patterns" in what && what.patterns.length === 0) remindOfRequests(options.caller);
   const waited = await withProgress((progress) =>
     "task" in what
       ? waitForTasks([what.task.taskId ?? 0], { ...options, ...progress })
@@ -20,6 +24,14 @@ export async function waitAndPrint(
   );
   const withPending = "task" in what || what.patterns.length > 0;
   return printWaited(waited, { json: options.json, scope: options.caller.scope, withPending });
+}
+
+/** A request is given once, as it may be a person's to answer. A wait that is silent behind one would look hung. */
+function remindOfRequests({ owner, scope }: Caller): void {
+  for (const task of tasksNeedingAttention().filter((each) => each.owner === owner && each.news === each.seen)) {
+    const name = nameIn(scope, viewOfTask(task, { texts: false }).name);
+    note(`${name} still needs attention (${task.state}). To see why again: herd-wait ${name}`);
+  }
 }
 
 /** Runs a wait, with a live line for each worker on a terminal. */

@@ -53,6 +53,10 @@ export function doing(view: WorkerView): string {
   return withTildes(oneLine(view.detail ?? view.activity ?? view.title ?? view.cwd, 160));
 }
 
+function standing(view: WorkerView, paint: Colors): string {
+  return stateLabel(view, paint) + (view.open ? "" : paint.dim(", closed"));
+}
+
 export function workerTable(views: WorkerView[]): string {
   if (views.length === 0) return "";
   const paint = colors();
@@ -60,7 +64,7 @@ export function workerTable(views: WorkerView[]): string {
     view.name,
     view.id,
     view.kind,
-    stateLabel(view, paint) + (view.open ? "" : paint.dim(", closed")) + (view.unread ? paint.bold(" *") : ""),
+    standing(view, paint) + (view.unread ? paint.bold(" *") : ""),
     elapsed(view),
     tokenCount(view),
     doing(view),
@@ -75,5 +79,5 @@ export function noWorkers(all: boolean): string {
 
 export function workerLines(views: WorkerView[]): string {
   const paint = colors();
-  return views.map((view) => `${view.name} ${stateLabel(view, paint)}`).join("\n");
+  return views.map((view) => `${view.name}: ${view.head && view.open ? "open" : standing(view, paint)}`).join("\n");
 }

@@ -6,7 +6,7 @@ import { oneLine } from "../base/text";
 import { ringOnCommit } from "../store/bells";
 import { addEvent } from "../store/events";
 import { addNeed, countQueued, getTask, insertTask, lastTask, setText } from "../store/tasks";
-import type { Task, Worker } from "../store/types";
+import type { Check, Flags, Task, Worker } from "../store/types";
 import { advance } from "./advance";
 import type { Caller } from "./caller";
 import { hasEnded } from "./state";
@@ -51,6 +51,10 @@ export function textTooLong(what: string): HerdError {
   );
 }
 
+export function newCheck({ check, attempts }: Flags): Check | null {
+  return check ? { command: check, attempts: 0, limit: attempts, passed: null, output: null } : null;
+}
+
 export interface NewTask {
   text: string;
   from: Pick<Caller, "owner" | "project">;
@@ -72,7 +76,6 @@ export function addTask(worker: Worker, { text, from, mode = "report", after = [
   const previous = lastTask(worker.id);
   const behind = previous && !hasEnded(previous) ? previous : null;
   const needed = after.flatMap((id) => getTask(id) ?? []);
-  const { check, attempts } = worker.flags;
   const task = insertTask({
     workerId: worker.id,
     kind: worker.kind,
@@ -97,7 +100,7 @@ export function addTask(worker: Worker, { text, from, mode = "report", after = [
     reminded: false,
     retries: 0,
     timeoutMs: timeoutMs ?? worker.flags.timeoutMs,
-    check: check ? { command: check, attempts: 0, limit: attempts, passed: null, output: null } : null,
+    check: newCheck(worker.flags),
     tokens: null,
     activity: null,
     denied: [],

@@ -14,7 +14,9 @@ export function findWorker(name: string, caller: Caller): Worker {
   const worker = workerNamed(full) ?? getWorker(name);
   if (worker) return worker;
   const names = currentWorkers().map((each) => each.name);
-  const guess = nearest(full, names, 3) ?? names.find((each) => each.endsWith(`/${name}`) || each === name);
+  const guess =
+    nearest(full, names, Math.min(3, full.length / 2)) ??
+    names.find((each) => each.endsWith(`/${name}`) || each === name);
   throw new HerdError(
     "not_found",
     `There is no worker named ${full}.`,

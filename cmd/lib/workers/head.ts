@@ -59,14 +59,16 @@ export async function openHead(options: HeadOptions & CallerOption = {}): Promis
     const isTaken = (name: string): boolean => (workerNamed(name)?.phase ?? "closed") !== "closed";
     const name = isTaken("head") ? numberedName("head", isTaken) : "head";
     const fields = { id: randomId(), name, kind: "claude", cwd, project, flags, host, reportPath: "" };
-    const worker = newWorker({ ...fields, head: true, depth: 0, parent: null }, caller);
+    // A restarted herdr may have brought the last head's tab back as a bare shell, which this one then replaces.
+    const pane = workerNamed(name)?.pane ?? null;
+    const worker = newWorker({ ...fields, head: true, depth: 0, parent: null, pane }, caller);
     saveEnvironment(worker.id, caller.env);
     insertWorker(worker);
     addEvent(worker, "spawned", { kind: worker.kind, cwd });
     return { head: markLaunching(worker), existing: false };
   });
   const inside = head.host.type === "herdr" && paneRefOf(caller.env)?.socket === head.host.socket;
-  if (existing && head.pane) await focusTab(head.pane);
+  if (head.phase === "running" && head.pane) await focusTab(head.pane);
   if (existing || host.type === "terminal") return { head, existing, inside };
 
   await launch(head, true);

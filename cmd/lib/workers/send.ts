@@ -2,11 +2,12 @@ import type { Duration } from "../base/duration";
 import { HerdError } from "../base/errors";
 import { write } from "../store/db";
 import { addEvent } from "../store/events";
-import { currentTask, getTask, getText } from "../store/tasks";
+import { annotateTask, currentTask, getTask, getText } from "../store/tasks";
 import type { HostRef, Task, Worker } from "../store/types";
+import { updateWorker } from "../store/workers";
 import { advance } from "./advance";
 import { type Caller, type CallerOption, currentCaller, requireAuthority } from "./caller";
-import { addTask, checkText } from "./create";
+import { addTask, checkText, newCheck } from "./create";
 import { findWorker } from "./find";
 import { taskTimeout } from "./flags";
 import { awaitClosed } from "./kill";
@@ -23,6 +24,8 @@ export interface SendOptions {
   now?: boolean;
   /** The time limit of a new task. The default is that of the spawn. */
   timeout?: Duration;
+  /** Replaces the worker's check, for this message's task, later ones and its merge. "" removes it. */
+  check?: string;
 }
 
 /**
@@ -79,11 +82,15 @@ function refuseIfUnfit(worker: Worker, caller: Caller): void {
   );
 }
 
-function record(worker: Worker, text: string, caller: Caller, options: SendOptions & { mode?: Task["mode"] }): Task {
+function record(given: Worker, text: string, caller: Caller, options: SendOptions & { mode?: Task["mode"] }): Task {
+  const { check } = options;
+  const worker =
+    (check !== undefined && updateWorker(given.id, { flags: { ...given.flags, check: check || null } })) || given;
   const current = currentTask(worker.id);
   if (!current || hasEnded(current) || !(options.now || isPaused(current))) {
     return addTask(worker, { text, from: caller, mode: options.mode, timeoutMs: taskTimeout(options.timeout) });
   }
+  if (check !== undefined) annotateTask(current.id, () => ({ check: newCheck(worker.flags) }));
   const message = [getText(current.id, "message"), text].filter(Boolean).join("\n\n");
   addEvent(worker, isPaused(current) ? "continued" : "steered", { taskId: current.id });
   return advance(current.id, { type: "message" }, { message }) ?? current;

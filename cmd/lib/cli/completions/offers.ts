@@ -68,7 +68,9 @@ async function argumentOffers({ args }: Command, words: string[], typed: string)
 }
 
 async function valueOffers(arg: Arg, typed: string): Promise<Offers> {
-  if (arg.type === "enum") return (arg.options ?? []).map((word) => ({ word, description: "" }));
+  const fixed = (words: string[]): Offer[] => words.map((word) => ({ word, description: "" }));
+  if (arg.type === "enum") return fixed(arg.options ?? []);
+  if (Array.isArray(arg.completes)) return fixed(arg.completes);
   if (arg.completes === "kinds") return kindOffers();
   if (arg.completes === "loops") return loopOffers();
   if (arg.completes === "folders" && typed.startsWith("@")) return prefixed("@", workerOffers(typed.slice(1)));

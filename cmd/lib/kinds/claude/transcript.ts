@@ -19,10 +19,14 @@ export interface Line {
   message?: { id?: string; content?: string | Block[]; usage?: Record<string, number> };
 }
 
+/** Claude adds this reply itself when it resumes a conversation that ends in a prompt. */
+const FILLER = "No response requested.";
+
 export function parse(record: unknown): Entry[] {
   const { type, isMeta, message } = record as Line;
   if (!message || isMeta || (type !== "user" && type !== "assistant")) return [];
   const entries = blocksOf(message.content).flatMap((block): Entry[] => {
+    if (block.text === FILLER) return [];
     if (block.type === "text") return [{ type: type === "user" ? "prompt" : "response", text: textOf([block]) }];
     if (block.type === "tool_result") return [{ type: "result", text: textOf(blocksOf(block.content)) }];
     if (block.type !== "tool_use") return [];

@@ -1,24 +1,33 @@
 import { oneLine, shellQuote } from "../../base/text";
+import { kindOf } from "../../kinds";
+import type { Worker } from "../../store/types";
 import type { Outcome } from "./merge";
 
-/** Why a worker does not land now. `outcome` takes the name that the caller knows it by. */
+/** Words for the caller: the name that it knows the worker by, and how it can have a request carried out. */
+export type Wording<T> = (name: string, ask: (request: string) => string) => T;
+
+/** Why a worker does not land now. */
 export class Skip extends Error {
-  constructor(readonly outcome: (name: string) => Outcome) {
+  constructor(readonly outcome: Wording<Outcome>) {
     super("A worker was skipped.");
   }
 }
 
 const NAMED_FILES = 10;
 
-const sendLine = (name: string, text: string): string => `herd send ${name} ${shellQuote(text)}`;
+/** A shell worker would run the request as a command, so there the caller must do the work. */
+export function howToAsk({ kind, cwd }: Worker, name: string, request: string): string {
+  if (kindOf(kind).reportsBy !== "output") return `herd send ${name} ${shellQuote(request)}`;
+  return `Put that right in ${cwd}, and then run: herd send ${name} true`;
+}
 
-export function refused(detail: string, next: (name: string) => string, more: Partial<Outcome> = {}): Skip {
-  return new Skip((name) => ({ outcome: "refused", detail, next: next(name), ...more }));
+export function refused(detail: string, next: Wording<string>, more: Partial<Outcome> = {}): Skip {
+  return new Skip((name, ask) => ({ outcome: "refused", detail, next: next(name, ask), ...more }));
 }
 
 /** A refusal that the worker itself can cure. */
 export function needsWorker(detail: string, request: string, more: Partial<Outcome> = {}): Skip {
-  return refused(detail, (name) => sendLine(name, request), more);
+  return refused(detail, (_, ask) => ask(request), more);
 }
 
 /** `prepared` says that the conflict is in the worker's folder, as it is not after a dry run. */
@@ -28,21 +37,21 @@ export function conflict(target: string, files: string[], prepared: boolean): Sk
     `${target} has been merged into your folder, with conflicts in: ${listed.join(", ")}` +
     `${files.length > NAMED_FILES ? " and more (see git status)" : ""}. ` +
     "Resolve them so that both changes are kept, and leave no conflict marker. You need not commit.";
-  return new Skip((name) => ({
+  return new Skip((_, ask) => ({
     outcome: "conflict",
     detail: `It conflicts with ${target}.`,
     files,
-    next: prepared ? sendLine(name, request) : null,
+    next: prepared ? ask(request) : null,
   }));
 }
 
 export function checkFails(target: string, command: string, output: string): Skip {
   const request = `${target} has been merged into your folder, and this check now fails. Fix the cause: ${command}`;
-  return new Skip((name) => ({
+  return new Skip((_, ask) => ({
     outcome: "check",
     detail: `Its check fails once it is merged with ${target}.`,
     output: `$ ${command}\n${output}`,
-    next: sendLine(name, request),
+    next: ask(request),
   }));
 }
 

@@ -67,8 +67,10 @@ export async function land(landing: Landing): Promise<Outcome> {
 /** Returns the id of its last task. */
 function requireFinished(worker: Worker, tree: Tree): number {
   const task = currentTask(worker.id);
-  if (task?.state === "failed")
-    throw needsWorker(`It failed (${task.reason}).`, "Your last task failed. Finish it, and report again.");
+  if (task?.state === "failed") {
+    const otherwise = task.reason === "check" ? " If the check itself is wrong, add --check <command> to this:" : "";
+    throw needsWorker(`It failed (${task.reason}).${otherwise}`, "Your last task failed. Finish it, and report again.");
+  }
   if (task?.state !== "done") throw refused(`It is still ${task?.state}.`, (name) => `herd-wait ${name}`);
   const guest = workersIn(tree).find(isBusy);
   if (guest) throw refused(`${guest.name} is at work in its worktree.`, () => `herd-wait /${guest.name}`);

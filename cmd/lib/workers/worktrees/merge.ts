@@ -8,7 +8,7 @@ import { findWorkers } from "../find";
 import { hasWildcard, nameIn } from "../names";
 import { settle } from "../settle";
 import { land } from "./land";
-import { Skip } from "./land-skips";
+import { howToAsk, Skip } from "./land-skips";
 import { holdsWorktree, worktreeOf } from "./records";
 import type { Saved } from "./release";
 
@@ -77,7 +77,7 @@ export async function merge(patterns: string[], options: MergeOptions & CallerOp
     using _worktree = options.dryRun ? null : await lockWorktree(worker.worktree, signal);
     tell(worker, "merging");
     const landing = { ...options, worker, caller, pretended, tell: tell.bind(null, worker) };
-    const outcome = await land(landing).catch((error) => skipped(error, nameIn(caller.scope, worker.name)));
+    const outcome = await land(landing).catch((error) => skipped(error, worker, nameIn(caller.scope, worker.name)));
     const { branch, target } = worktreeOf(worker.id) ?? worker.worktree;
     const result = { name: worker.name, id: worker.id, branch, target, ...NOTHING, ...outcome };
     results.push(result);
@@ -93,8 +93,8 @@ const NOTHING = {
   ...{ files: [], output: null, next: null, saved: null },
 };
 
-function skipped(error: unknown, name: string): Outcome {
-  if (error instanceof Skip) return error.outcome(name);
+function skipped(error: unknown, worker: Worker, name: string): Outcome {
+  if (error instanceof Skip) return error.outcome(name, (request) => howToAsk(worker, name, request));
   if (!(error instanceof GitError)) throw error;
   return {
     outcome: "refused",
