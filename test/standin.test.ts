@@ -1,10 +1,13 @@
-// Holds the stand-in to what herdr 0.8.2 does. With HERD_TEST_HERDR set, the same tests run on that herdr.
-import { expect, test } from "bun:test";
+// Holds the stand-in to what herdr 0.8.2 does. If HERD_TEST_HERDR names that version, the same tests run on it.
+import { test as anyTest, expect } from "bun:test";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { REAL_HERDR } from "./support/herdr/control.ts";
 import type { Json } from "./support/model/steps.ts";
 import { processes } from "./support/processes.ts";
 import { bash, gate, say, until, type World, world } from "./support/world.ts";
+
+const test = anyTest.skipIf(Boolean(REAL_HERDR) && !(await Bun.$`${REAL_HERDR} --version`.text()).includes("0.8.2"));
 
 const recorded: Json[] = readFileSync(join(import.meta.dir, "support/herdr/recorded.jsonl"), "utf8")
   .trim()

@@ -12,6 +12,8 @@ import { dialogOf, footWords, isWorking, linesOf, showsDialog } from "./screen";
 const READY_MS = 900;
 /** herdr needs this long to find an agent and to judge its screen. */
 const DETECT_MS = 4500;
+/** herdr can go on saying "blocked" for a moment after a dialog has been answered. */
+const STATUS_LAG_MS = 3000;
 /** For an agent that gives no sign of working, a turn with no report has ended after this much silence. */
 const SILENCE_MS = 15_000;
 
@@ -24,6 +26,7 @@ export class OtherTab implements Agent {
   #sent: { screen: string; at: number } | null = null;
   #prompted = false;
   #showedWork = false;
+  #workingSince: number | null = null;
   #screen = "";
   /** The words around the input box when the agent came to rest. */
   #resting: string[] | null = null;
@@ -112,8 +115,10 @@ export class OtherTab implements Agent {
     const lines = linesOf(screen);
     const status = await this.pane.status();
     this.#screen = lines.join("\n");
-    const working = status === "working" || isWorking(lines);
-    const blocked = status === "blocked" || (!working && showsDialog(lines, !this.#prompted));
+    this.#workingSince = isWorking(lines) ? (this.#workingSince ?? performance.now()) : null;
+    const working = status === "working" || this.#workingSince !== null;
+    const justResumed = performance.now() - (this.#workingSince ?? -Infinity) < STATUS_LAG_MS;
+    const blocked = (status === "blocked" && !justResumed) || (!working && showsDialog(lines, !this.#prompted));
     const reported = sizeOf(this.launch.reportPath) > 0;
     const sent = this.#sent;
     // The paste alone changes the screen, so a change says less than the rest, and counts later.
