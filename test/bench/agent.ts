@@ -67,12 +67,16 @@ async function followUps({ bare: _, ...ways }: Ways) {
     const waiter = w.start(wait(name));
     await Bun.sleep(300);
     const written = appearance(t.reportPath(w, name));
+    const early = waiter.exitCode !== null;
     thinking.open();
     await waiter.exited;
-    waits[label].push(performance.now() - (await written));
+    const waitedMs = performance.now() - (await written);
+    // A wait that returns while the agent still works is wrong, and has no time worth comparing.
+    if (!early) waits[label].push(waitedMs);
     return at - began;
   });
-  const waited = Object.fromEntries(Object.entries(waits).map(([label, values]) => [label, median(values.slice(1))]));
+  const timely = Object.entries(waits).filter(([, values]) => values.length > 1);
+  const waited = Object.fromEntries(timely.map(([label, values]) => [label, median(values.slice(1))]));
   return [
     ...rows("report written to the wait returning", waited, { "plain herdr": 0.25 }),
     ...rows("follow-up to model request, idle Claude", times, { "plain herdr": 0.5 }),

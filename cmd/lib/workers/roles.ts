@@ -7,7 +7,7 @@ import { checkoutOf } from "../base/project";
 import type { Caller } from "./caller";
 
 /** The role's folder, or null if there is none inside `rolesDir`. A key may hold slashes, and cannot climb out. */
-export function roleFolder(rolesDir: string, key: string): string | null {
+function roleFolder(rolesDir: string, key: string): string | null {
   const folder = resolve(rolesDir, key);
   if (key.includes("\0") || !isDirectory(folder)) return null;
   return realpathSync(folder).startsWith(`${realpathSync(rolesDir)}/`) ? folder : null;

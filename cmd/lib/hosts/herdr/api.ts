@@ -9,7 +9,7 @@ export const OLDEST_HERDR = "0.7.5";
 const TIMEOUT_MS = 15_000;
 
 /** herdr answered, and said no. */
-export class Refusal extends HerdError {
+class Refusal extends HerdError {
   readonly herdrCode: string;
 
   constructor(method: string, error: { code: string; message: string }) {

@@ -8,7 +8,7 @@ import type { Launch } from "../types";
 
 // What herd reads from Codex's own folder. It writes nothing there.
 
-export function codexDir(env: Env): string {
+function codexDir(env: Env): string {
   return env.CODEX_HOME || join(homeDir(env), ".codex");
 }
 
