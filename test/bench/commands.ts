@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as t from "../e2e/workers.ts";
+import { signal } from "../support/processes.ts";
 import { multiplyRecords } from "../support/store.ts";
 import { bash, say, until, type World, world } from "../support/world.ts";
 import { cost, costWithMemory, LINEAR, median, type Row, race, timed } from "./timing.ts";
@@ -156,10 +157,33 @@ async function answering(): Promise<Row[]> {
   }));
 }
 
+/** How soon a wait knows of each way to die. */
+async function failing(): Promise<Row[]> {
+  await using w = await world({ herdr: true });
+  let count = 0;
+  const after = (harm: (name: string, id: string) => Promise<unknown>) => async () => {
+    const name = `w${count++}`;
+    const id = await t.shell(w, name, "sleep 999");
+    await t.reaches(w, name, "working");
+    const waiter = w.start(["herd-wait", name]);
+    await Bun.sleep(100);
+    await harm(name, id);
+    return timed(() => waiter.exited);
+  };
+  const times = await race(3, {
+    "its tab closed": after(async (name) => void w.api("pane.close", { pane_id: await t.paneOf(w, name) })),
+    "its keeper killed": after(async (_, id) => signal(await t.keeperOf(id), "SIGKILL")),
+    "a flag that Claude refuses": async () =>
+      (await cost(w, ["herd-spawn", "--wait", "-a", "--no-such", "bad-{rand}", ".", "go"], [5])).ms,
+  });
+  return Object.entries(times).map(([name, herdMs]) => ({ name: `a wait learns of ${name}`, herdMs }));
+}
+
 export async function measure(): Promise<Row[]> {
   return [
     ...(await listing()),
     ...(await answering()),
+    ...(await failing()),
     ...(await tenfold(1000, "queued tasks", queue(false))),
     ...(await tenfold(200, "in a chain", queue(true))),
     ...(await tenfold(16, "MiB report", report)),

@@ -151,3 +151,28 @@ test("Claude fixes, and Codex then reviews the diff: two spawns and one wait", a
   expect((await w.model.seen(review)).lastText).toContain("> It was a typo.");
   expect((await w.model.seen(review, 2)).lastText).toContain("+fixed");
 });
+
+test.each(["claude", "shell"])(
+  "a %s parent that reports while its child works is not done until the child has ended",
+  async (kind) => {
+    await using w = await world();
+    const hold = t.latch(w, "kid");
+    const start = `herd-spawn -k shell kid . '${hold.command}; false'`;
+    const mark = w.model.script(bash(start), ...t.reports(w, "p", "Started it."), say("Noted."));
+    await (kind === "shell" ? t.shell(w, "p", start) : t.spawn(w, "p", mark, "--allow", "Bash"));
+    await until(async () => (await t.view(w, "p")).detail === "Waiting for its own workers.");
+    hold.release();
+
+    expect((await t.result(w, "p")).state).toBe("done");
+    expect(await w.json("wait")).toMatchObject([{ name: "p/kid", state: "failed" }]);
+  },
+);
+
+test("a child cannot come after a task that waits for its parent", async () => {
+  await using w = await world();
+  const hold = t.latch(w, "z");
+  await t.shell(w, "p", `${hold.command}; herd-spawn -k shell --after /z kid . true`);
+  await t.shell(w, "z", "true", "--after", "p");
+  hold.release();
+  expect((await t.result(w, "p")).report).toContain("z cannot finish before this task does");
+});

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { copyFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { signal } from "../support/processes.ts";
 import { storeOf } from "../support/store.ts";
 import { bash, gate, say, until, world } from "../support/world.ts";
 import * as t from "./workers.ts";
@@ -106,4 +107,49 @@ test("a store from a newer herd, or a damaged one, is refused and left untouched
   writeFileSync(storeOf(w), "not a database ".repeat(500));
   expect(await w.herd("spawn", "a", ".", "go")).toMatchObject({ code: 8, stderr: expect.stringContaining("damaged") });
   expect(t.contents(storeOf(w))).toBe("not a database ".repeat(500));
+});
+
+test("a resume repeats no finished work: a check is only run again, and a question still waits for its answer", async () => {
+  await using w = await world();
+  const hold = t.latch(w, "check");
+  const mark = w.model.script(...t.reports(w, "asks", "May I drop the table?", "question"));
+  const ids = [
+    await t.shell(w, "checked", "echo >> count; echo made", "--check", hold.command),
+    await t.spawn(w, "asks", mark),
+  ];
+  await until(async () => (await t.view(w, "checked")).detail === "Running its check.");
+  await until(async () => (await w.herd("logs", "asks")).stdout.includes("I have reported."));
+  for (const id of ids) signal(await t.keeperOf(id), "SIGKILL");
+  for (const name of ["checked", "asks"]) await t.closes(w, name);
+  hold.release();
+
+  await w.herd("resume", "*");
+  expect(await t.result(w, "checked")).toMatchObject({ state: "done", report: "made\n", check: { passed: true } });
+  expect(await t.result(w, "asks")).toMatchObject({
+    state: "question",
+    report: expect.stringContaining("drop the table"),
+  });
+  expect([t.contents(join(w.repo, "count")), w.model.requests(mark).length]).toEqual(["\n", 2]);
+  await w.herd("send", "asks", w.model.script(...t.reports(w, "asks", "Dropped.")));
+  expect((await t.result(w, "asks")).state).toBe("done");
+});
+
+test("a name that another project has since used still means this project's worker here", async () => {
+  await using w = await world();
+  const hold = t.latch(w, "all");
+  for (const name of ["fix", "docs"]) {
+    const id = await t.shell(w, name, hold.command);
+    await t.reaches(w, name, "working");
+    signal(await t.keeperOf(id), "SIGKILL");
+    await t.closes(w, name);
+  }
+  await w.run(["herd-spawn", "-k", "shell", "--wait", "fix", ".", "echo theirs"], { cwd: w.env.TMPDIR });
+  hold.release();
+
+  expect([(await t.result(w, "fix")).reason, (await t.result(w, "/fix")).report]).toEqual(["lost", "theirs\n"]);
+  expect(await w.herd("send", "fix", "true")).toMatchObject({ code: 7, stderr: expect.stringContaining(w.env.TMPDIR) });
+  expect(await w.json("resume", "*")).toMatchObject([
+    { name: "fix", open: false },
+    { name: "docs", open: true },
+  ]);
 });

@@ -240,3 +240,17 @@ test("herd ask prints only the answer, and lists what it denied", async () => {
   expect((await interrupted.result).code).toBe(130);
   await until(async () => (await w.json("ls")).length === 0, "both workers to close");
 });
+
+test("a follow-up that a view in the tab keeps out is blocked, and arrives once that is closed", async () => {
+  await using w = await world({ herdr: true });
+  await t.spawn(w, "a", w.model.script(...t.reports(w, "a", "one")), "--wait");
+  const pane = await t.paneOf(w, "a");
+  await t.rests(w, pane);
+  await w.api("pane.send_keys", { pane_id: pane, keys: ["ctrl+o"] });
+  await until(async () => !(await w.screen(pane)).includes("accept edits"));
+
+  await w.herd("send", "a", w.model.script(...t.reports(w, "a", "two")));
+  expect(await t.result(w, "a")).toMatchObject({ state: "blocked", requests: [{ type: "dialog" }] });
+  await w.herd("answer", "a", "--keys", "ctrl+o");
+  expect((await t.reaches(w, "a", "done")).report).toContain("two");
+});

@@ -52,3 +52,11 @@ test("a worker with no worktree has no diff and no changes", async () => {
   expect(await w.result("a")).toMatchObject({ worktree: null, changes: null });
   expect((await w.herd("diff", "a")).code).toBe(2);
 });
+
+test("a file's escape codes never reach the terminal", async () => {
+  await using w = await gitWorld();
+  await w.work("a", "printf 'seen\\033[8mhidden\\n' > file");
+  const terminal = w.terminal(["herd", "diff", "a"], { env: { GIT_PAGER: "cat" } });
+  await until(() => terminal.screen().includes("+seen\\u001b[8mhidden"));
+  expect(await terminal.exited).toBe(0);
+});

@@ -230,3 +230,16 @@ test("the caller's environment reaches the set-up but not the store, and its GIT
   expect(files.length).toBeGreaterThan(0);
   for (const file of files) expect(readFileSync(join(state, file)).includes(env.TOKEN)).toBe(false);
 });
+
+test("a worker after another starts from that task's result, and not from what a follow-up has made of it", async () => {
+  await using w = await gitWorld();
+  const [first, second, gate] = ["first", "second", "gate"].map(w.hold);
+  await w.begin("a", `echo good > file; ${first.command}`);
+  await w.herd("spawn", "-k", "shell", "gate", ".", gate.command);
+  await w.begin("b", "cat file", "--after", "a,gate");
+  await w.herd("send", "a", `echo half > file; ${second.command}`);
+  first.open();
+  await second.reached();
+  gate.open();
+  expect((await w.result("b")).report).toBe("good\n");
+});

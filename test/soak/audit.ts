@@ -57,7 +57,7 @@ export async function auditRemains(w: World) {
     const files = readdirSync(state, { recursive: true }).map(String);
     return [
       ...processes
-        .filter((argv) => /herd keep|herd-guard|claude |task\.sh/.test(argv))
+        .filter((argv) => / keep \w+ \d+$|herd-guard|claude |task\.sh/.test(argv))
         .map((argv) => `process: ${argv}`),
       ...(await tabLabels(w)).filter((label) => /^w\d+$/.test(label)).map((label) => `tab: ${label}`),
       ...files

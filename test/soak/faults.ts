@@ -11,7 +11,7 @@ export function faults(w: World, random: Random) {
     return victims.length > 0;
   }
   return {
-    keeper: () => killOne((argv) => /herd keep /.test(argv)),
+    keeper: () => killOne((argv) => / keep \w+ \d+$/.test(argv)),
     agent: () => killOne((argv) => /^\S*claude |task\.sh$/.test(argv)),
     waiter: () => killOne((argv) => /^herd-wait /.test(argv)),
     folder() {

@@ -44,8 +44,9 @@ function always(holds) {
 
 test("a task ends at most once", () => {
   always((before, _, after) => {
-    const outcome = ({ state, reason, endedAt, news, check }) => ({ state, reason, endedAt, news, check });
-    if (hasEnded(before)) expect(outcome(after)).toEqual(outcome(before));
+    const outcome = ({ state, reason, endedAt, check }) => ({ state, reason, endedAt, check });
+    const asks = after.requests.some(({ id }) => !before.requests.some((open) => open.id === id));
+    if (hasEnded(before)) expect([outcome(after), after.news]).toEqual([outcome(before), before.news + Number(asks)]);
     else if (hasEnded(after))
       expect([after.news, after.reason === null]).toEqual([before.news + 1, after.state === "done"]);
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { statusOf } from "../../cmd/lib/workers/status-line.ts";
+import { likelyStatusOf, statusOf } from "../../cmd/lib/workers/status-line.ts";
 
 const SEEDED = { seed: 1, numRuns: 500 };
 
@@ -46,4 +46,15 @@ test("a status line that is not the last line, or not the whole line, is none", 
     null,
     null,
   ]);
+});
+
+test.each([
+  ["It broke.\nSTATUS: failed - the tests do not compile", "failed"],
+  ["**Status:** ❌ Failed\n\nIt broke.", "failed"],
+  ["STATUS: question\nMay I drop the table?", "question"],
+  ["Status: blocked", "failed"],
+  ["STATUS: failed\nThen I tried again.\nSTATUS: done, with 3 tests added", "done"],
+  ["Status: 404\n> STATUS: failed\nThe status: failed line is explained here.", null],
+])("once the turn has ended, %j says %p", (report, status) => {
+  expect(likelyStatusOf(report)).toBe(status);
 });

@@ -2,13 +2,15 @@ import { lstatSync } from "node:fs";
 import { lastLines } from "../base/text";
 import type { Entry, Kind, Listener, TurnEnd } from "../kinds/types";
 import { write } from "../store/db";
-import { currentTask, getTask, setText } from "../store/tasks";
+import { currentTask, getTask, getText, setText } from "../store/tasks";
 import type { Ending, Request, Task, Worker } from "../store/types";
-import { getWorker, updateWorker } from "../store/workers";
+import { updateWorker } from "../store/workers";
 import { advance } from "../workers/advance";
-import { addTask } from "../workers/create";
 import { clearReport, takeReport } from "../workers/reports";
 import { hasEnded } from "../workers/state";
+import { likelyStatusOf } from "../workers/status-line";
+import { keepResult } from "../workers/worktrees/changes";
+import { openPromptedTask, takeRewrite } from "./afterwards";
 import { Ledger } from "./ledger";
 import { logFault } from "./log";
 import { isFromHerd, messageFor } from "./prompts";
@@ -41,6 +43,8 @@ export class Conversation implements Listener {
 
   /** Records that the task's message is sent, and returns it. In that order, so that no crash can send it twice. */
   handOver(task: Task): string | null {
+    if (this.#tookEarlierReport(task)) return null;
+    keepResult(this.worker.id);
     clearReport(this.worker);
     const message = write(() => {
       const now = getTask(task.id);
@@ -73,7 +77,10 @@ export class Conversation implements Listener {
     const version = stats ? `${this.#taskId} ${stats.ino} ${stats.size} ${stats.ctimeMs}` : "";
     const task = version !== this.#reportSeen && this.kind.reportsBy !== "output" && this.#task();
     if (!task) return;
-    if (!hasEnded(task)) takeReport(this.worker, task);
+    const changed = hasEnded(task) ? takeRewrite(this.worker, task) : null;
+    if (changed !== null) this.#begin(changed);
+    const answered = this.#task() ?? task;
+    if (!hasEnded(answered)) takeReport(this.worker, answered);
     if (this.#task()?.stage !== "sent") this.unconfirmedSince = null;
     this.#reportSeen = version;
   }
@@ -93,8 +100,9 @@ export class Conversation implements Listener {
     this.sequel = null;
     this.lastTurnAt = performance.now();
     this.#record(() => {
+      updateWorker(this.worker.id, { inTurn: true });
       const current = currentTask(this.worker.id);
-      if (fromPerson && current && hasEnded(current)) return this.#openTask(prompt);
+      if (fromPerson && current && hasEnded(current)) return this.#begin(openPromptedTask(this.worker, prompt));
       const task = this.#task();
       if (!task) return;
       const answered = fromPerson && task.state === "question";
@@ -104,6 +112,12 @@ export class Conversation implements Listener {
   }
 
   turnEnded(end: TurnEnd): string | null {
+    const reminder = this.#conclude(end);
+    if (reminder === null) this.#record(() => updateWorker(this.worker.id, { inTurn: false }));
+    return reminder;
+  }
+
+  #conclude(end: TurnEnd): string | null {
     this.lastTurnAt = performance.now();
     const message = end.message ?? this.#ledger.lastResponse;
     const taskId = this.#taskId;
@@ -146,19 +160,20 @@ export class Conversation implements Listener {
     this.sequel = null;
   }
 
-  /** A person has prompted a finished worker in its tab. That is a task too, already under way. */
-  #openTask(text: string): void {
-    clearReport(this.worker);
-    const id = write(() => {
-      const worker = getWorker(this.worker.id) ?? this.worker;
-      const unbounded = { ...worker, flags: { ...worker.flags, check: null, timeoutMs: null } };
-      const { id } = addTask(unbounded, { text, from: worker, mode: "reply" });
-      for (const signal of [{ type: "admitted" }, { type: "sent" }, { type: "turn", prompted: true }] as const)
-        advance(id, signal);
-      return id;
-    });
-    this.#taskId = id;
-    this.#ledger.begin(id);
+  #begin(taskId: number): void {
+    this.#taskId = taskId;
+    this.#ledger.begin(taskId);
+  }
+
+  /** A task that was cut short after its report goes on from that report: to its check, or back to its question. */
+  #tookEarlierReport(task: Task): boolean {
+    const report =
+      task.carriesOn && !task.delivered && !getText(task.id, "message") ? getText(task.id, "report") : null;
+    if (report === null) return false;
+    const status = this.kind.reportsBy !== "output" && likelyStatusOf(report) === "question" ? "question" : "done";
+    write(() => advance(task.id, { type: "sent" }) && advance(task.id, { type: "report", taskId: task.id, status }));
+    this.#begin(task.id);
+    return true;
   }
 
   #record(change: () => void): void {

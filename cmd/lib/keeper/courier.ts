@@ -1,7 +1,7 @@
 import { lastLines } from "../base/text";
 import type { Pane } from "../hosts/types";
-import { newRequest } from "../kinds/requests";
-import type { Agent } from "../kinds/types";
+import { newRequest, type RequestFields } from "../kinds/requests";
+import type { Agent, Readiness } from "../kinds/types";
 import type { Request, Task, Worker } from "../store/types";
 import { advance } from "../workers/advance";
 import { ownerKey } from "../workers/caller";
@@ -9,6 +9,7 @@ import { announce, hasRunningTasks, unannounced } from "../workers/news";
 import { isActive } from "../workers/state";
 import type { Conversation } from "./conversation";
 import { AFTER_API_ERROR } from "./prompts";
+import { concludeCommand } from "./turn";
 
 /** How long a message may go unconfirmed. The first also waits for the agent to start, perhaps beside many others. */
 const CONFIRM_MS = 15_000;
@@ -16,10 +17,15 @@ const FIRST_CONFIRM_MS = 90_000;
 const BACKGROUND_MS = 10 * 60_000;
 const INTERRUPT_AGAIN_MS = 3000;
 
+const OBSTACLES: Partial<Record<Readiness, RequestFields>> = {
+  draft: { type: "draft", summary: "unsent text" },
+  unknown: { type: "dialog", summary: "a screen with no input box, where a message waits" },
+};
+
 /** Delivers messages to the agent, each once, and only when it is safe to. */
 export class Courier {
-  /** Set while a message waits because someone has unsent text in the input box. */
-  draft: Request | null = null;
+  /** Set while a message waits for a person to clear the way. */
+  obstacle: Request | null = null;
   #confirmMs = FIRST_CONFIRM_MS;
   #interruptedAt = -Infinity;
 
@@ -39,7 +45,8 @@ export class Courier {
     }
     const compose = isActive(task) ? this.#due(task) : null;
     const readiness = compose && (await this.agent.readiness());
-    this.draft = readiness === "draft" ? (this.draft ?? newRequest({ type: "draft", summary: "unsent text" })) : null;
+    const found = readiness && OBSTACLES[readiness];
+    if (found?.type !== this.obstacle?.type) this.obstacle = found ? newRequest(found) : null;
     if (!compose) return false;
     if (readiness === "busy" && task.steer && performance.now() - this.#interruptedAt > INTERRUPT_AGAIN_MS) {
       this.#interruptedAt = performance.now();
@@ -65,7 +72,11 @@ export class Courier {
       return text();
     };
     if (sequel?.type === "retry" && waited >= sequel.pauseMs) return nudge(() => AFTER_API_ERROR);
-    if (sequel?.type === "await-workers") {
+    if (sequel?.type === "await-workers" && sequel.result) {
+      if (hasRunningTasks(ownerKey(worker))) return null;
+      concludeCommand(worker, task, sequel.result);
+      conversation.sequel = null;
+    } else if (sequel?.type === "await-workers") {
       const owner = ownerKey(worker);
       const news = unannounced(owner);
       if (news.length > 0) return nudge(() => `Message from herd: ${announce(news, owner, worker.name)}`);

@@ -36,6 +36,8 @@ function claim(id: string, launch: number): Worker | null {
   return write(() => {
     const worker = awaitsKeeper(id, launch);
     const pane = worker?.host.type === "herdr" ? paneRefOf(process.env) : null;
-    return worker && updateWorker(id, { phase: "running", keeperPid: process.pid, pane, missedLaunches: 0 });
+    return (
+      worker && updateWorker(id, { phase: "running", keeperPid: process.pid, pane, missedLaunches: 0, inTurn: false })
+    );
   });
 }

@@ -149,8 +149,8 @@ export class Minder {
   }
 
   #requests(): Request[] {
-    const { draft } = this.#courier;
-    return [...this.minded.conversation.open.requests, ...(draft ? [draft] : [])];
+    const { obstacle } = this.#courier;
+    return [...this.minded.conversation.open.requests, ...(obstacle ? [obstacle] : [])];
   }
 
   #recordRequests(): void {

@@ -6,10 +6,10 @@ import { getTask } from "../store/tasks";
 import type { Task, Worker } from "../store/types";
 import { advance } from "../workers/advance";
 import { ownerKey } from "../workers/caller";
-import { hasRunningTasks, unannounced } from "../workers/news";
+import { awaitsWorkers, hasRunningTasks } from "../workers/news";
 import { fileReport, readReport, refuseReport, TOO_LARGE, takeReport } from "../workers/reports";
 import { isActive } from "../workers/state";
-import { statusOf } from "../workers/status-line";
+import { likelyStatusOf, statusOf } from "../workers/status-line";
 import { reminder } from "./prompts";
 
 const RETRIES = 3;
@@ -18,13 +18,15 @@ const RETRIES = 3;
 export type Sequel =
   | { type: "remind"; text: string }
   | { type: "retry"; pauseMs: number }
-  | { type: "await-workers" }
+  /** `result` is that of a command, which has nothing more to do when they have ended. */
+  | { type: "await-workers"; result?: TurnEnd["result"] }
   | { type: "await-commands"; commands: string };
 
 /** Records what the end of a turn means for the task that the agent had. */
 export function concludeTurn(worker: Worker, kind: Kind, given: Task, end: TurnEnd): Sequel | null {
   if (given.stage === "unsent") return null;
   if (kind.reportsBy === "output") {
+    if (end.result?.failure === null && hasRunningTasks(ownerKey(worker))) return waitForWorkers(given, end.result);
     if (end.result) concludeCommand(worker, given, end.result);
     return null;
   }
@@ -37,18 +39,17 @@ export function concludeTurn(worker: Worker, kind: Kind, given: Task, end: TurnE
   if (end.error) return concludeError(worker, task, end.error);
   if (end.interrupted) return stall(task, "Its turn was interrupted.");
   const status = statusOf(message);
-  if (status) {
+  if (status && !(status === "done" && awaitsWorkers(worker))) {
     // An agent that wrote its report and then said the last line in chat has given one report, in two places.
     fileReport(worker, task, written ? `${written.trimEnd()}\n\n${message}` : message, status);
     return null;
   }
-  if (hasRunningTasks(ownerKey(worker)) || unannounced(ownerKey(worker)).length > 0) {
-    advance(task.id, { type: "waiting", detail: "Waiting for its own workers." });
-    return { type: "await-workers" };
-  }
+  if (awaitsWorkers(worker)) return waitForWorkers(task);
   const commands = oneLine(end.background?.join(", ") ?? "", 200);
   if (task.mode !== "report" ? message !== "" : written && !commands) {
-    fileReport(worker, task, (task.mode === "report" && written) || message, "done");
+    const report = (task.mode === "report" && written) || message;
+    const said = task.mode === "report" ? likelyStatusOf(`${report}\n${message}`) : null;
+    fileReport(worker, task, report, said ?? "done");
     return null;
   }
   if (task.mode === "report" && end.remindable && !task.reminded) {
@@ -62,7 +63,12 @@ export function concludeTurn(worker: Worker, kind: Kind, given: Task, end: TurnE
   return stall(task, `Its turn ended with no report.${message ? ` Its last words:\n${lastLines(message, 20)}` : ""}`);
 }
 
-function concludeCommand(worker: Worker, task: Task, { path, failure }: NonNullable<TurnEnd["result"]>): void {
+function waitForWorkers(task: Task, result?: TurnEnd["result"]): Sequel {
+  advance(task.id, { type: "waiting", detail: "Waiting for its own workers." });
+  return { type: "await-workers", result };
+}
+
+export function concludeCommand(worker: Worker, task: Task, { path, failure }: NonNullable<TurnEnd["result"]>): void {
   const output = readReport(path);
   if (output === TOO_LARGE) refuseReport(worker, task, path);
   else fileReport(worker, task, output ?? "", failure ? "failed" : "done", failure ?? undefined);

@@ -118,7 +118,9 @@ export class Tab {
   async readiness(): Promise<Readiness> {
     const look = await this.look();
     if (this.#announced.length > 0 || look.is === "dialog") return "dialog";
-    if (this.#inTurn || look.is === "unknown" || look.is === "settling") return "busy";
+    if (this.#inTurn || look.is === "settling") return "busy";
+    // Until it has been usable, such a screen is shown as a start-up screen.
+    if (look.is === "unknown") return this.#wasUsable && this.stillMs >= STILL_MS ? "unknown" : "busy";
     return look.is === "draft" && look.text === this.#retracted ? "ready" : look.is;
   }
 

@@ -40,8 +40,11 @@ export interface Launch {
   pane: Pane | null;
 }
 
-/** `draft` is a person's text in the input box; `dialog` is anything that would take Enter as an answer. */
-export type Readiness = "ready" | "busy" | "draft" | "dialog";
+/**
+ * `draft` is a person's text in the input box; `dialog` is anything that would take Enter as an answer. `unknown` is a
+ * screen at rest that is neither, such as a view that a person has opened.
+ */
+export type Readiness = "ready" | "busy" | "draft" | "dialog" | "unknown";
 
 export interface Answer {
   decision: "allow" | "deny" | "reply";

@@ -101,6 +101,8 @@ export interface Worker {
   /** Launches in a row whose keeper never came. */
   missedLaunches: number;
   keeperPid: number | null;
+  /** Whether its agent is in a turn, which can go on after the report. */
+  inTurn?: boolean;
   /** Set to ask the keeper to stop. */
   closing: Ending | null;
   pane: PaneRef | null;
@@ -165,6 +167,8 @@ export interface Task {
   check: Check | null;
   /** Absent until they are counted, and null if they could not be. */
   changes?: Changes | null;
+  /** A commit of what it left in its worktree, kept if another task was to change that before a dependant had started. */
+  result?: string;
   tokens: Tokens | null;
   activity: string | null;
   /** Requests that were denied for want of anyone to ask. */

@@ -31,7 +31,7 @@ export function printWaited(waited: Waited, options: { json: boolean; scope: str
     else if (results.length === 0) note("Nothing of yours is running, and there is no unread result.");
   }
   waited.markRead();
-  if (results.some(needsAttention)) return EXIT_CODES.attention;
+  if (results.some((view) => needsAttention(view) || view.requests)) return EXIT_CODES.attention;
   if (timedOut) return EXIT_CODES.timeout;
   return results.some(({ state }) => state === "failed") ? EXIT_CODES.failed : 0;
 }

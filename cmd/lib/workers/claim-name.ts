@@ -8,6 +8,7 @@ import { requestClose } from "./close";
 import { awaitClosed } from "./kill";
 import { nameIn, numberedName } from "./names";
 import { hasEnded } from "./state";
+import { requireTurnEnds } from "./turn-end";
 import { holdsWorktree } from "./worktrees/records";
 import { reasonToKeepWorktree, releaseWorktree } from "./worktrees/release";
 
@@ -17,6 +18,8 @@ import { reasonToKeepWorktree, releaseWorktree } from "./worktrees/release";
  */
 export async function claimName(worker: Worker, caller: Caller, record: () => Task): Promise<Task> {
   for (;;) {
+    const former = workerNamed(worker.name);
+    if (former?.project === worker.project) await requireTurnEnds([former]);
     const { task, holder, closing } = write((): { task?: Task; holder?: Worker; closing?: Worker } => {
       const namesake = workerNamed(worker.name);
       const open = namesake && namesake.phase !== "closed" ? namesake : null;

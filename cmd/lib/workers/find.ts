@@ -1,17 +1,19 @@
 import { HerdError } from "../base/errors";
 import { nearest } from "../base/nearest";
 import type { Worker } from "../store/types";
-import { childrenOf, currentWorkers, getWorker, workerNamed, workersWithPrefix } from "../store/workers";
+import { childrenOf, currentWorkers, getWorker, workerNamed, workersNamed, workersWithPrefix } from "../store/workers";
 import type { Caller } from "./caller";
 import { fullPattern, hasWildcard, nameIn } from "./names";
 
-/** The newest worker of that name, or the one with that id. */
+/** The newest worker of that name, or the one with that id. Without a leading /, the caller's own come first. */
 export function findWorker(name: string, caller: Caller): Worker {
   if (hasWildcard(name)) {
     throw new HerdError("usage", `${name} is a pattern, and this takes one worker.`, "Give its name: see herd ls");
   }
   const full = fullPattern(name, caller.scope);
-  const worker = workerNamed(full) ?? getWorker(name);
+  const newest = workerNamed(full);
+  const foreign = newest && !name.startsWith("/") && !isNear(newest, caller);
+  const worker = (foreign && workersNamed(full).find((each) => isNear(each, caller))) || (newest ?? getWorker(name));
   if (worker) return worker;
   const names = currentWorkers().map((each) => each.name);
   const guess =

@@ -2,10 +2,10 @@ import { lockPath } from "../base/lock";
 import { paneIsGone } from "../hosts/herdr/tabs";
 import { ringOnCommit } from "../store/bells";
 import { write } from "../store/db";
-import { annotateTask, outstandingTasks, unreadTasks } from "../store/tasks";
-import type { Task } from "../store/types";
+import { annotateTask, currentTask, outstandingTasks, unreadTasks } from "../store/tasks";
+import type { Task, Worker } from "../store/types";
 import { getWorker, updateWorker } from "../store/workers";
-import { type Caller, isEndedRun, isRun, isWorker } from "./caller";
+import { type Caller, isEndedRun, isRun, isWorker, ownerKey } from "./caller";
 import { nameIn } from "./names";
 import { hasEnded, isPaused } from "./state";
 
@@ -52,6 +52,11 @@ export function hasRunningTasks(owner: string): boolean {
   return outstandingTasks(owner).some((task) => !hasEnded(task) && !isPaused(task));
 }
 
+/** Whether workers of its own are at work, or have news that it has not heard. Until then it cannot be done. */
+export function awaitsWorkers(worker: Worker): boolean {
+  return hasRunningTasks(ownerKey(worker)) || unannounced(ownerKey(worker)).length > 0;
+}
+
 /** Takes over the tasks of this project whose owner is gone. */
 export async function adoptOrphans(caller: Caller): Promise<void> {
   // Nobody reads what a run prints as it goes, and it asked only for its own workers.
@@ -78,7 +83,10 @@ function isProject(owner: string): boolean {
 async function isGone(owner: string, caller: Caller): Promise<boolean> {
   const [, paneId, socket] = /^pane:(.+?)@(.+)$/s.exec(owner) ?? [];
   if (paneId && socket) return paneIsGone(socket, paneId);
-  if (owner.startsWith("worker:")) return (getWorker(owner.slice("worker:".length))?.phase ?? "closed") === "closed";
+  if (owner.startsWith("worker:")) {
+    const worker = getWorker(owner.slice("worker:".length));
+    return !worker || worker.phase === "closed" || hasEnded(currentTask(worker.id) ?? { state: null });
+  }
   if (isRun(owner)) return isEndedRun(owner);
   // Outside herdr, a person who spawns in one folder may well wait in the worker's.
   return isProject(owner) && isProject(caller.owner);

@@ -13,8 +13,10 @@ import { type Caller, type CallerOption, currentCaller, requireAuthority } from 
 import { findWorkers } from "./find";
 import { stopWorkers } from "./kill";
 import { nameIn } from "./names";
+import { removeReport } from "./reports";
 import { settle } from "./settle";
-import { hasEnded } from "./state";
+import { endedByReport, hasEnded } from "./state";
+import { requireTurnEnds } from "./turn-end";
 import { reasonToKeepWorktree, releaseWorktree, type Saved } from "./worktrees/release";
 
 export interface RemoveOptions {
@@ -35,6 +37,7 @@ export async function remove(patterns: string[], options: RemoveOptions & Caller
   const { caller = currentCaller(), force = false } = options;
   await settle();
   const workers = findWorkers(patterns, caller);
+  if (!force) await requireTurnEnds(workers);
   for (const worker of workers) {
     requireAuthority(caller, worker);
     const why = force ? null : reasonToKeep(worker);
@@ -75,7 +78,7 @@ function reasonToKeep(worker: Worker): string | null {
   if (worker.head && worker.phase !== "closed") return "is an open head";
   for (const task of tasksOf(worker.id)) {
     if (!hasEnded(task)) return `is still ${task.state}`;
-    if (task.state === "done" && task.news > task.seen) return "has a result that its owner has not read";
+    if (endedByReport(task) && task.news > task.seen) return "has a result that its owner has not read";
     if (dependantsOf(task.id).some(({ id }) => getTask(id)?.state === "queued"))
       return "has a report that a queued task needs";
   }
@@ -86,7 +89,7 @@ function forget(id: string): Omit<Removed, "saved"> | null {
   const worker = write(() => {
     const worker = getWorker(id);
     if (worker?.phase !== "closed") return null;
-    if (!worker.head && workerNamed(worker.name)?.id === id) rmSync(worker.reportPath, { force: true });
+    if (!worker.head && workerNamed(worker.name)?.id === id) removeReport(worker);
     deleteWorker(id);
     return worker;
   });

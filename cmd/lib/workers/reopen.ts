@@ -22,11 +22,12 @@ export function reopen(worker: Worker, host: HostRef, caller: Caller): Worker {
       "Spawn a new worker. With --gc never, one stays open for follow-ups.",
     );
   }
-  if (workerNamed(worker.name)?.phase !== "closed") {
+  const namesake = workerNamed(worker.name);
+  if (namesake?.phase !== "closed") {
     throw new HerdError(
       "conflict",
-      `A newer worker named ${worker.name} is open.`,
-      `Close it first: herd kill /${worker.name}`,
+      `A newer worker named ${worker.name} is open, in ${namesake?.project}.`,
+      `Wait until that one has closed, or stop it: herd kill ${namesake?.id}`,
     );
   }
   saveEnvironment(worker.id, caller.env);

@@ -6,6 +6,7 @@ import { getText, lastDeliveredTask } from "../store/tasks";
 import type { Task, Worker } from "../store/types";
 import { workersNamed } from "../store/workers";
 import { advance } from "./advance";
+import { awaitsWorkers } from "./news";
 import { restoreReportFolder } from "./report-folder";
 import type { Status } from "./state";
 import { statusOf } from "./status-line";
@@ -38,7 +39,8 @@ export function takeReport(worker: Worker, task: Task): string | null {
     return null;
   }
   const status = report === null ? null : statusOf(report);
-  if (status) advance(task.id, { type: "report", taskId: task.id, status }, { report });
+  if (status && !(status === "done" && awaitsWorkers(worker)))
+    advance(task.id, { type: "report", taskId: task.id, status }, { report });
   return report;
 }
 
@@ -63,6 +65,10 @@ export function refuseReport(worker: Worker, task: Task, path: string): void {
 /** Empties the report's place, so that nothing there can answer the next message. Text that the store lacks is kept. */
 export function clearReport(worker: Worker): void {
   restoreReportFolder(worker);
+  removeReport(worker);
+}
+
+export function removeReport(worker: Worker): void {
   if (!lstatSync(worker.reportPath, { throwIfNoEntry: false })) return;
   const text = readReport(worker.reportPath);
   const earlier = workersNamed(worker.name, 2).map(({ id }) => lastDeliveredTask(id));

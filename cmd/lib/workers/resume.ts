@@ -3,7 +3,7 @@ import { kindOf } from "../kinds";
 import { write } from "../store/db";
 import { annotateTask, dependenciesOf, getText, lastTask, setText, tasksOf } from "../store/tasks";
 import type { HostRef, Task, Worker } from "../store/types";
-import { getWorker } from "../store/workers";
+import { getWorker, workerNamed } from "../store/workers";
 import { type Caller, type CallerOption, currentCaller, requireAuthority } from "./caller";
 import { addTask } from "./create";
 import { findWorkers } from "./find";
@@ -12,6 +12,8 @@ import { markRead } from "./news";
 import { launch, markLaunching, startQueued } from "./queue";
 import { hostToReopen, reopen } from "./reopen";
 import { settle } from "./settle";
+import { endedByReport } from "./state";
+import { likelyStatusOf } from "./status-line";
 import { freshView, type WorkerView } from "./view";
 
 /**
@@ -41,14 +43,16 @@ export async function resume(
     if (named.has(worker.id) || (worker.phase === "closed" && wasAccident(worker, chosen)))
       chosen.set(worker.id, worker);
   }
-  const workers = [...chosen.values()];
+  // One whose name another has taken must not hold up the rest. Alone, it gets the error that says so.
+  const free = [...chosen.values()].filter(({ id, name }) => named.has(id) || workerNamed(name)?.phase === "closed");
+  const workers = free.length > 0 ? free : [...chosen.values()];
   for (const worker of workers) requireAuthority(caller, worker);
   const hosts = new Map<string, HostRef>();
   for (const worker of workers) hosts.set(worker.id, await hostToReopen(worker, caller));
   const idle = write(() => workers.flatMap(({ id }) => carryOn(id, hosts.get(id), caller)));
   await Promise.all(idle.map((worker) => launch(worker)));
   await startQueued();
-  return workers.map((worker) => freshView(worker));
+  return [...chosen.values()].map((worker) => freshView(worker));
 }
 
 function wasAccident(worker: Worker, resumed: Map<string, Worker>): boolean {
@@ -63,9 +67,7 @@ function wasAccident(worker: Worker, resumed: Map<string, Worker>): boolean {
 /** The tasks that the worker's last closing ended, oldest first. */
 function cutShort(workerId: string): Task[] {
   const tasks = tasksOf(workerId);
-  const whole = tasks.findLastIndex(
-    (task) => task.resumed || task.state === "done" || task.reason === "reported" || task.reason === "check",
-  );
+  const whole = tasks.findLastIndex((task) => task.resumed || endedByReport(task));
   const tail = tasks.slice(whole + 1);
   return tail.slice(
     Math.max(
@@ -73,6 +75,14 @@ function cutShort(workerId: string): Task[] {
       tail.findLastIndex(({ delivered }) => delivered),
     ),
   );
+}
+
+/** The report that a task had given when it was cut short: one that awaited its check, or a question. */
+function standingReport({ id, stage, delivered }: Task): string | null {
+  const report = getText(id, "report");
+  const asked = stage === "taken" && likelyStatusOf(report ?? "") === "question";
+  // One that was cut short again before it started still holds the report that it was given.
+  return stage === "checking" || asked || !delivered ? report : null;
 }
 
 /** Returns the worker if it has no task, and so needs a launch of its own. */
@@ -94,6 +104,7 @@ function carryOn(id: string, host: HostRef | undefined, caller: Caller): Worker[
     annotateTask(old.id, () => ({ resumed: true }));
     annotateTask(task.id, () => ({ carriesOn: old.delivered || old.carriesOn }));
     setText(task.id, "message", getText(old.id, "message"));
+    setText(task.id, "report", standingReport(old));
   }
   return tasks.length === 0 ? [markLaunching(worker)] : [];
 }

@@ -10,7 +10,7 @@ import { findHost } from "../hosts";
 import { checkedConfig, configuredKind } from "../kinds";
 import type { Kind } from "../kinds/types";
 import { addEvent } from "../store/events";
-import { lastTask } from "../store/tasks";
+import { currentTask, downstreamOf, lastTask } from "../store/tasks";
 import type { HostRef, Task, Worker } from "../store/types";
 import { getWorker, insertWorker } from "../store/workers";
 import { type Caller, type CallerOption, currentCaller, isWorker } from "./caller";
@@ -25,6 +25,7 @@ import { reportFolder } from "./report-folder";
 import { findRole } from "./roles";
 import { settle } from "./settle";
 import { hasEnded } from "./state";
+import { verdictOf } from "./verdict";
 import { viewOfTask, type WorkerView } from "./view";
 import { type WorktreeOptions, withWorktree } from "./worktrees/plan";
 import { reserveWorktree } from "./worktrees/prepare";
@@ -121,11 +122,15 @@ export async function hostFor(kind: Kind, caller: Caller, headless = false): Pro
 }
 
 function dependencies(workers: Worker[], caller: Caller): number[] {
+  // The tasks of the caller and of those above it cannot end before this one, nor can any that wait for them.
+  const later = new Set<number>();
+  for (let above = caller.agent; above; above = above.parent ? getWorker(above.parent) : null) {
+    const task = currentTask(above.id);
+    if (task && !hasEnded(task)) for (const id of [task.id, ...downstreamOf(task.id)]) later.add(id);
+  }
   return workers.map((worker) => {
-    const task = lastTask(worker.id);
-    let above = caller.agent;
-    while (above && above.id !== worker.id) above = above.parent ? getWorker(above.parent) : null;
-    if (task && (!above || hasEnded(task))) return task.id;
+    const task = verdictOf(worker.id, lastTask(worker.id));
+    if (task && !later.has(task.id)) return task.id;
     throw new HerdError("conflict", `${worker.name} cannot finish before this task does.`, "Take it out of --after.");
   });
 }

@@ -26,6 +26,9 @@ export type Signal =
   | ({ type: "ended" } & Ending);
 
 export const hasEnded = ({ state }: { state: State | null }): boolean => state === "done" || state === "failed";
+/** Whether it ran its course, and was not cut short. */
+export const endedByReport = ({ state, reason }: Pick<Task, "state" | "reason">): boolean =>
+  state === "done" || reason === "reported" || reason === "check";
 export const isPaused = ({ state }: { state: State | null }): boolean => state === "question" || state === "stalled";
 export const needsAttention = (task: { state: State | null }): boolean => task.state === "blocked" || isPaused(task);
 export const isActive = ({ state }: { state: State | null }): boolean =>
@@ -41,12 +44,13 @@ export function next(task: Task, signal: Signal, now: number): Task {
     after.state = after.requests.length > 0 ? "blocked" : running;
     after.startedAt ??= now;
   }
-  if (hasEnded(task)) return after;
+  const asked = after.requests.filter(({ id }) => !task.requests.some((known) => known.id === id));
+  // Any other dialog in a finished worker's tab is one that a person has opened.
+  if (hasEnded(task)) return { ...after, news: after.news + Number(asked.some(({ type }) => type !== "dialog")) };
   if (hasEnded(after)) Object.assign(after, { endedAt: now, ready: false, steer: false, activity: null });
 
-  const newRequest = after.requests.some(({ id }) => !task.requests.some((known) => known.id === id));
   if (!hasEnded(after) && !needsAttention(after)) after.seen = after.news;
-  else if (after.state !== task.state || newRequest) after.news++;
+  else if (after.state !== task.state || asked.length > 0) after.news++;
   return after;
 }
 
@@ -105,7 +109,5 @@ function reported(task: Task, status: Status, detail: string | null): Partial<Ta
   if (status === "failed") return { ...taken, state: "failed", reason: "reported" };
   if (status === "question") return task.state === "question" ? null : { ...taken, state: "question" };
   if (!task.check) return { ...taken, state: "done" };
-  return task.stage === "checking"
-    ? null
-    : { ...taken, state: "working", stage: "checking", detail: "Running its check." };
+  return { ...taken, state: "working", stage: "checking", detail: "Running its check." };
 }

@@ -4,6 +4,7 @@ import type { Status } from "./state";
 const TAIL = 2000;
 const FENCE = /^(```+|~~~+)$/;
 const STATUS = /^(?:#+ ?|- )?status ?: ?(done|failed|question)[.!]?$/;
+const LIKELY = /^(?:#+ ?|- )?status ?:\W*(done|question|fail(?:ed|ure)?|not done|incomplete|blocked|partial(?:ly)?)\b/;
 
 /** What a report's last line says. Case, emphasis, a code fence, CRLF and blank lines make no difference. */
 export function statusOf(report: string): Status | null {
@@ -14,6 +15,16 @@ export function statusOf(report: string): Status | null {
     .slice(text.length > TAIL ? 1 : 0)
     .map((each) => each.trim())
     .findLast((each) => each !== "" && !FENCE.test(each));
-  const bare = line?.toLowerCase().replace(/[*_`]/g, "").replace(/\s+/g, " ").trim() ?? "";
-  return (STATUS.exec(bare)?.[1] as Status | undefined) ?? null;
+  return (STATUS.exec(bare(line ?? ""))?.[1] as Status | undefined) ?? null;
+}
+
+/** For a turn that has ended: what the last line that starts like a status says, wherever it is and however it goes on. */
+export function likelyStatusOf(report: string): Status | null {
+  const words = Array.from(report.matchAll(/^.{0,8}status.{0,40}/gim), ([line]) => LIKELY.exec(bare(line))?.[1]);
+  const word = words.findLast(Boolean);
+  return word === undefined ? null : word === "done" || word === "question" ? word : "failed";
+}
+
+function bare(line: string): string {
+  return line.toLowerCase().replace(/[*_`]/g, "").replace(/\s+/g, " ").trim();
 }

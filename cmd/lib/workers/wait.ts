@@ -144,7 +144,10 @@ function judge(tasks: Task[], once: boolean, any: boolean): { results: Task[]; f
     if (once && isPaused(holder)) for (const id of held) running.delete(id);
     if (!once && held.length > 0 && !results.some(({ id }) => id === holder.id)) results.push(holder);
   }
-  return { results, finished: running.size === 0 || results.some((task) => any || needsAttention(task)) };
+  return {
+    results,
+    finished: running.size === 0 || results.some((task) => any || needsAttention(task) || task.requests.length > 0),
+  };
 }
 
 function views(tasks: Task[], texts: boolean): WorkerView[] {

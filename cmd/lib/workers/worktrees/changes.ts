@@ -1,6 +1,7 @@
-import { fileChanges, repoOf, snapshot, startOf, totalOf } from "../../git/snapshot";
-import { annotateTask, getTask } from "../../store/tasks";
+import { commitSnapshot, fileChanges, repoOf, snapshot, startOf, totalOf } from "../../git/snapshot";
+import { annotateTask, dependantsOf, getTask, lastDeliveredTask } from "../../store/tasks";
 import type { Changes, Task, Worker } from "../../store/types";
+import { getWorker } from "../../store/workers";
 import { hasEnded } from "../state";
 
 /** A result is worth more than its count, which a huge folder that nothing ignores could hold up for minutes. */
@@ -20,4 +21,23 @@ export function changesOf({ worktree }: Worker, task: Task): Changes | null {
   }
   annotateTask(task.id, (now) => ({ changes: now.changes ?? changes }));
   return changes;
+}
+
+/** Call it before a worker is given more to do. Those that are yet to start from its last result must not get that too. */
+export function keepResult(workerId: string): void {
+  const worktree = getWorker(workerId)?.worktree;
+  if (!worktree) return;
+  const task = lastDeliveredTask(workerId);
+  if (task?.state !== "done" || task.result) return;
+  const follows = ({ id }: { id: number }): boolean => {
+    const dependant = getTask(id);
+    return dependant !== null && getWorker(dependant.workerId)?.worktree?.follows === workerId;
+  };
+  if (!dependantsOf(task.id).some(follows)) return;
+  try {
+    const result = commitSnapshot(worktree, snapshot(worktree));
+    annotateTask(task.id, () => ({ result }));
+  } catch {
+    // The dependant meets the same fault, and fails with git's words.
+  }
 }

@@ -17,10 +17,12 @@ import {
 import { nestedWork } from "../../git/unlanded";
 import { write } from "../../store/db";
 import { addEvent } from "../../store/events";
-import { currentTask, lastTask } from "../../store/tasks";
+import { lastTask } from "../../store/tasks";
 import type { Worker } from "../../store/types";
 import { workersWithPrefix } from "../../store/workers";
 import type { Caller } from "../caller";
+import { awaitTurnEnds, STILL_AT_WORK, whenStillAtWork } from "../turn-end";
+import { verdictOf } from "../verdict";
 import { changesOf } from "./changes";
 import { checkMerged, landingEnvironment } from "./land-check";
 import { checkFails, conflict, inTheWay, needsWorker, refused } from "./land-skips";
@@ -50,6 +52,8 @@ export async function land(landing: Landing): Promise<Outcome> {
   const { worker, caller, dryRun, keep, signal } = landing;
   const found = worktreeOf(worker.id, landingEnvironment(worker, caller.env));
   if (!found || found.stage === "removed") return { outcome: "empty", detail: "Its worktree is gone already." };
+  const lingering = await awaitTurnEnds(workersIn(found), signal);
+  if (lingering) throw refused(`${lingering.name} ${STILL_AT_WORK}`, () => whenStillAtWork(lingering));
   const taskId = requireFinished(worker, found);
   const target = targetOf(found);
   const tree = { ...(dryRun ? found : await restored(worker, found, signal)), target };
@@ -66,7 +70,7 @@ export async function land(landing: Landing): Promise<Outcome> {
 
 /** Returns the id of its last task. */
 function requireFinished(worker: Worker, tree: Tree): number {
-  const task = currentTask(worker.id);
+  const task = verdictOf(worker.id);
   if (task?.state === "failed") {
     const otherwise = task.reason === "check" ? " If the check itself is wrong, add --check <command> to this:" : "";
     throw needsWorker(`It failed (${task.reason}).${otherwise}`, "Your last task failed. Finish it, and report again.");

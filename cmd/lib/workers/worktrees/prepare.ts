@@ -8,9 +8,10 @@ import { copyIncluded } from "../../git/include";
 import { branchRef, commitOf } from "../../git/run";
 import { commitSnapshot, hasFiles, repoOf, snapshot, type Tree } from "../../git/snapshot";
 import { fill, freeBranch, lockRepo, lockWorktree, register } from "../../git/worktree";
-import { tasksOf } from "../../store/tasks";
+import { currentTask, dependenciesOf, tasksOf } from "../../store/tasks";
 import type { Worker } from "../../store/types";
 import { getWorker } from "../../store/workers";
+import { awaitTurnEnds } from "../turn-end";
 import { isBusy, updateWorktree, worktreeOf } from "./records";
 
 // Each step is recorded once it is done, and can be done twice. So after a crash the next launch takes it from there.
@@ -33,7 +34,7 @@ export async function reserveWorktree(worker: Worker, given: Tree): Promise<Tree
 export async function prepareWorktree(worker: Worker, given: Tree, signal?: AbortSignal): Promise<Tree> {
   let tree = await reserveWorktree(worker, given);
   if (tree.stage === "empty") {
-    const base = tree.follows && (await resultOf(tree.follows, tree.env, signal));
+    const base = tree.follows && (await baseFrom(tree.follows, worker, tree.env, signal));
     await fill(tree, base || "HEAD", signal);
     tree = updateWorktree(worker.id, tree, { stage: "filled", follows: null, base: base || tree.base });
   }
@@ -56,6 +57,16 @@ export async function runSetup(worker: Worker, tree: Tree, signal?: AbortSignal)
 /** For the commits that herd makes of a worker's work. */
 export function commitMessage({ id, name }: Worker): string {
   return `${oneLine(tasksOf(id)[0]?.title ?? name, 72)}\n\nBy the herd worker ${name}.`;
+}
+
+/** The result of the task that `follower` came after, whatever that worker has been given since. */
+async function baseFrom(id: string, follower: Worker, env?: Env, signal?: AbortSignal): Promise<string | null> {
+  const kept = (): string | undefined =>
+    dependenciesOf(currentTask(follower.id)?.id ?? 0).find(({ workerId }) => workerId === id)?.result;
+  await awaitTurnEnds([getWorker(id) ?? []].flat(), signal);
+  const present = kept() ?? (await resultOf(id, env, signal));
+  // Its next task may have begun meanwhile.
+  return kept() ?? present;
 }
 
 /** The commit that holds all of a worker's work. */
