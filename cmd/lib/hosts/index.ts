@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { HerdError } from "../base/errors";
 import type { Env } from "../base/paths";
-import type { HostRef } from "../store/types";
+import type { HostRef, PaneRef } from "../store/types";
 import { isTooOld, OLDEST_HERDR, serverVersion, socketPath } from "./herdr/api";
 import { paneRefOf } from "./herdr/pane";
 import { openTab } from "./herdr/tabs";
@@ -27,7 +27,8 @@ export async function findHost(env: Env): Promise<HostRef> {
   return { type: "herdr", socket, workspace: (inside && env.HERDR_WORKSPACE_ID) || null };
 }
 
-export async function startKeeper(host: HostRef, launch: KeeperLaunch): Promise<void> {
+export async function startKeeper(host: HostRef, launch: KeeperLaunch): Promise<PaneRef | null> {
   if (host.type === "herdr") return openTab(host.socket, host.workspace, launch);
   Bun.spawn(launch.argv, { cwd: "/", env: launch.env, stdio: ["ignore", "ignore", "ignore"], detached: true }).unref();
+  return null;
 }

@@ -6,8 +6,8 @@ export interface KeeperLaunch {
   env: Record<string, string>;
   label: string;
   focus: boolean;
-  /** Where the worker ran last, and its conversation. */
-  formerPane: PaneRef | null;
+  /** Where the worker has run, and its conversation. */
+  formerPanes: PaneRef[];
   session: string | null;
 }
 

@@ -2,7 +2,7 @@ import { tryLock } from "../base/lock";
 import { paneRefOf } from "../hosts/herdr/pane";
 import { write } from "../store/db";
 import type { Ending, Worker } from "../store/types";
-import { getWorker, updateWorker } from "../store/workers";
+import { getWorker, notePane, updateWorker } from "../store/workers";
 import { startQueued } from "../workers/queue";
 import { sweep } from "../workers/remove";
 import { keeperLock } from "../workers/settle";
@@ -36,6 +36,7 @@ function claim(id: string, launch: number): Worker | null {
   return write(() => {
     const worker = awaitsKeeper(id, launch);
     const pane = worker?.host.type === "herdr" ? paneRefOf(process.env) : null;
+    if (pane) notePane(id, pane);
     return (
       worker && updateWorker(id, { phase: "running", keeperPid: process.pid, pane, missedLaunches: 0, inTurn: false })
     );

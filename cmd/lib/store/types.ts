@@ -106,6 +106,8 @@ export interface Worker {
   /** Set to ask the keeper to stop. */
   closing: Ending | null;
   pane: PaneRef | null;
+  /** Its last few panes. A herdr that was killed can bring back any that it had saved. */
+  panes?: PaneRef[];
   /** herdr's name for the agent, once it has one. */
   agentName: string | null;
   session: string | null;

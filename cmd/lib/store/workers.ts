@@ -1,6 +1,6 @@
 import { ringOnCommit } from "./bells";
 import { column, docs, run, write } from "./db";
-import type { Worker } from "./types";
+import type { PaneRef, Worker } from "./types";
 
 export function insertWorker(worker: Worker): void {
   run("INSERT INTO workers (doc) VALUES (?)", JSON.stringify(worker));
@@ -19,6 +19,15 @@ export function updateWorker(id: string, change: Partial<Worker>): Worker | null
     run("UPDATE workers SET doc = ? WHERE id = ?", JSON.stringify(worker), id);
     ringOnCommit();
     return worker;
+  });
+}
+
+const PANES_KEPT = 20;
+
+export function notePane(id: string, pane: PaneRef): void {
+  write(() => {
+    const others = getWorker(id)?.panes?.filter((each) => !Bun.deepEquals(each, pane)) ?? [];
+    updateWorker(id, { panes: [...others, pane].slice(-PANES_KEPT) });
   });
 }
 

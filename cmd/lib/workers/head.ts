@@ -60,15 +60,15 @@ export async function openHead(options: HeadOptions & CallerOption = {}): Promis
     const name = isTaken("head") ? numberedName("head", isTaken) : "head";
     const fields = { id: randomId(), name, kind: "claude", cwd, project, flags, host, reportPath: "" };
     // A restarted herdr may have brought the last head's tab back as a bare shell, which this one then replaces.
-    const pane = workerNamed(name)?.pane ?? null;
-    const worker = newWorker({ ...fields, head: true, depth: 0, parent: null, pane }, caller);
+    const panes = workerNamed(name)?.panes;
+    const worker = newWorker({ ...fields, head: true, depth: 0, parent: null, panes }, caller);
     saveEnvironment(worker.id, caller.env);
     insertWorker(worker);
     addEvent(worker, "spawned", { kind: worker.kind, cwd });
     return { head: markLaunching(worker), existing: false };
   });
   const inside = head.host.type === "herdr" && paneRefOf(caller.env)?.socket === head.host.socket;
-  if (head.phase === "running" && head.pane) await focusTab(head.pane);
+  if (existing && head.pane) await focusTab(head.pane);
   if (existing || host.type === "terminal") return { head, existing, inside };
 
   await launch(head, true);

@@ -34,14 +34,9 @@ export async function kill(patterns: string[], options: KillOptions & CallerOpti
   return workers.map((worker) => freshView(worker));
 }
 
-/** Closes those that are open, and the tabs that a herdr restart brought back for the others. */
+/** Closes those that are open, and the tabs that a herdr restart brought back for any. */
 export async function stopWorkers(named: Worker[], caller: Caller): Promise<void> {
-  const { open: workers = [], closed = [] } = Object.groupBy(named, ({ phase }) =>
-    phase === "closed" ? phase : "open",
-  );
-  await closeLeftovers(
-    closed.flatMap(({ pane, name, cwd, session }) => (pane ? { pane, label: name, cwd, session } : [])),
-  );
+  const workers = named.filter(({ phase }) => phase !== "closed");
   const unfinished = workers.flatMap(({ id }) => tasksOf(id)).filter((task) => !hasEnded(task));
   write(() => {
     // Newest first, so that a task is `killed` before the one that it waits for can fail it.
@@ -50,6 +45,9 @@ export async function stopWorkers(named: Worker[], caller: Caller): Promise<void
     }
   });
   await awaitClosed(workers);
+  await closeLeftovers(
+    named.flatMap(({ panes = [], name, cwd, session }) => panes.map((pane) => ({ pane, label: name, cwd, session }))),
+  );
   // That a task was killed is no news to whoever killed it.
   const ids = new Set(unfinished.map(({ id }) => id));
   const ended = workers.flatMap(({ id }) => tasksOf(id)).filter((task) => ids.has(task.id) && task.reason === "killed");

@@ -5,7 +5,7 @@ import { startKeeper } from "../hosts";
 import { write } from "../store/db";
 import { readyKinds, readyTasks, slotKinds } from "../store/tasks";
 import type { Worker } from "../store/types";
-import { getWorker, updateWorker } from "../store/workers";
+import { getWorker, notePane, updateWorker } from "../store/workers";
 import { advance } from "./advance";
 import { closeWorker } from "./close";
 import { keeperEnvironment } from "./environment";
@@ -29,15 +29,17 @@ export function markLaunching(worker: Worker): Worker {
 /** Asks the host for a keeper. If that fails, so do the worker's tasks. */
 export async function launch(worker: Worker, focus = false): Promise<boolean> {
   try {
-    await startKeeper(worker.host, {
+    const pane = await startKeeper(worker.host, {
       argv: herdArgv("keep", worker.id, String(worker.launch)),
       cwd: worker.cwd,
       env: keeperEnvironment(),
       label: worker.name,
       focus,
-      formerPane: worker.pane,
+      formerPanes: worker.panes ?? [],
       session: worker.session,
     });
+    // Its keeper notes it too, but herdr may stop before that one starts.
+    if (pane) notePane(worker.id, pane);
     return true;
   } catch (error) {
     write(() => {

@@ -9,29 +9,27 @@ interface Layout {
 }
 
 /** Opens a tab whose command is the keeper. No shell runs, so no rc file can eat or delay it. */
-export async function openTab(socket: string, workspace: string | null, launch: KeeperLaunch): Promise<void> {
+export async function openTab(socket: string, workspace: string | null, launch: KeeperLaunch): Promise<PaneRef> {
   const root = { type: "pane", cwd: launch.cwd, command: launch.argv, env: launch.env };
-  const apply = (place: object): Promise<Layout> =>
-    call(socket, "layout.apply", { ...place, tab_label: launch.label, focus: launch.focus, root });
-
-  const [leftover] = await findLeftovers(
-    launch.formerPane?.socket === socket ? [{ ...launch, pane: launch.formerPane }] : [],
-  );
-  if (leftover) {
-    await apply({ tab_id: leftover.tabId });
-    return;
+  async function apply(place: object): Promise<PaneRef> {
+    const params = { ...place, tab_label: launch.label, focus: launch.focus, root };
+    const { layout } = await call<Layout>(socket, "layout.apply", params);
+    return { socket, paneId: layout.root.pane_id, tabId: layout.tab_id };
   }
+
+  const formers = launch.formerPanes.filter((pane) => pane.socket === socket);
+  const [leftover] = await findLeftovers(formers.map((pane) => ({ ...launch, pane })));
+  if (leftover) return apply({ tab_id: leftover.tabId });
   // The caller's workspace may have closed since; then the focused one will do. A new server has none at all.
   for (const place of workspace ? [{ workspace_id: workspace }, {}] : [{}]) {
     try {
-      await apply(place);
-      return;
+      return await apply(place);
     } catch (error) {
       if (!isRefusal(error, "workspace_not_found")) throw error;
     }
   }
   const made = await call<{ workspace: { workspace_id: string } }>(socket, "workspace.create", { cwd: launch.cwd });
-  await apply({ workspace_id: made.workspace.workspace_id });
+  return apply({ workspace_id: made.workspace.workspace_id });
 }
 
 export async function focusTab({ socket, tabId }: PaneRef): Promise<void> {
