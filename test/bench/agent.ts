@@ -53,7 +53,7 @@ async function followUps({ bare: _, ...ways }: Ways) {
     await finish([label[0]]);
     waits[label] = [];
   }
-  const times = await compare(ways, ROUNDS, async ({ w, send, wait }, [name], label) => {
+  const times = await compare(ways, 2 * ROUNDS + 1, async ({ w, send, wait }, [name], label) => {
     await Bun.sleep(1500);
     const thinking = gate();
     const [writes, ends] = t.reports(w, name, "again");

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import { stdoutOf } from "../support/run.ts";
 import type { Pty } from "../support/terminal.ts";
 import { type World, world } from "../support/world.ts";
+import type { Row } from "./timing.ts";
 
 const RUNS = 7;
 const LIMIT_MS = 30_000;
 const SPAWN = join(import.meta.dir, "../../cmd/lib/workers/spawn.ts");
 
 /** `herd top` in an 80x24 pseudo-terminal with 1,000 workers, against the same with 100. Medians. */
-export async function measure(): Promise<{ name: string; herdMs: number; baseline?: string; baselineMs?: number }[]> {
+export async function measure(): Promise<Row[]> {
   await using w = await world({ config: "cap = 1" });
   await w.herd("spawn", "-k", "shell", "holder", ".", "sleep 600");
   await queue(w, 1, 100);
