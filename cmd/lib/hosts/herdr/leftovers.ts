@@ -1,3 +1,4 @@
+import { homeDir } from "../../base/paths";
 import type { PaneRef } from "../../store/types";
 import type { KeeperLaunch } from "../types";
 import { call } from "./api";
@@ -40,7 +41,8 @@ export async function closeLeftovers(formers: Former[]): Promise<void> {
 
 async function isUnused({ pane: { socket, paneId, tabId }, cwd, session }: Former): Promise<boolean> {
   const { pane } = await call<{ pane: { tab_id: string; cwd?: string } }>(socket, "pane.get", { pane_id: paneId });
-  if (pane.tab_id !== tabId || pane.cwd !== cwd) return false;
+  // herdr opens a pane in $HOME when its folder, such as a worktree, is not there yet or any more.
+  if (pane.tab_id !== tabId || (pane.cwd !== cwd && pane.cwd !== homeDir())) return false;
   const info = (await call<ProcessInfo>(socket, "pane.process_info", { pane_id: paneId })).process_info;
   const running = info.foreground_processes;
   const bareShell = running.every(({ pid, argv }) => pid === info.shell_pid && (argv?.length ?? 0) <= 2);
