@@ -3,8 +3,11 @@ import { declarationsFromSource } from "../cmd/lib/sdk/declarations";
 
 const root = join(import.meta.dir, "..");
 
-/** Compiles the single binary. `executablePath` names another platform's Bun to build on. */
-export async function build(outfile: string, executablePath?: string): Promise<void> {
+/** Another platform, and its Bun to build on. */
+type Cross = Pick<Bun.CompileBuildOptions, "target" | "executablePath">;
+
+/** Compiles the single binary. */
+export async function build(outfile: string, cross: Cross = {}): Promise<void> {
   await Bun.build({
     entrypoints: [join(root, "cmd/herd.ts")],
     format: "esm",
@@ -20,7 +23,7 @@ export async function build(outfile: string, executablePath?: string): Promise<v
       autoloadTsconfig: false,
       // Without this, a workflow could not import a package whose package.json names its entry.
       autoloadPackageJson: true,
-      ...(executablePath && { executablePath }),
+      ...cross,
     },
   });
 }

@@ -17,8 +17,6 @@ const PLATFORMS = {
 
 type Platform = keyof typeof PLATFORMS;
 
-const crossBuild: (outfile: string, executablePath: string, target: Bun.Build.CompileTarget) => Promise<void> = build;
-
 const CONTENTS = ["install.sh", "skills", "herdr-plugin.toml", "scripts/herdr-plugin.sh"];
 const MANUAL = ["README.md", "CHANGELOG.md", "docs", "examples"];
 
@@ -29,7 +27,7 @@ async function release(platform: Platform, outDir: string): Promise<string> {
   const work = mkdtempSync(join(tmpdir(), "herd-release-"));
   try {
     const { runtime, target } = PLATFORMS[platform];
-    await crossBuild(join(work, name, "herd"), await fetchRuntime(runtime, work), target);
+    await build(join(work, name, "herd"), { target, executablePath: await fetchRuntime(runtime, work) });
     for (const path of [...CONTENTS, ...MANUAL.filter((path) => existsSync(join(root, path)))]) {
       cpSync(join(root, path), join(work, name, path), { recursive: true });
     }
