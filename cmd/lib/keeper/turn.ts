@@ -7,7 +7,7 @@ import type { Task, Worker } from "../store/types";
 import { advance } from "../workers/advance";
 import { ownerKey } from "../workers/caller";
 import { awaitsWorkers, hasRunningTasks } from "../workers/news";
-import { fileReport, readReport, refuseReport, TOO_LARGE, takeReport } from "../workers/reports";
+import { countsNow, fileReport, readReport, refuseReport, TOO_LARGE, takeReport } from "../workers/reports";
 import { isActive } from "../workers/state";
 import { likelyStatusOf, statusOf } from "../workers/status-line";
 import { reminder } from "./prompts";
@@ -39,7 +39,7 @@ export function concludeTurn(worker: Worker, kind: Kind, given: Task, end: TurnE
   if (end.error) return concludeError(worker, task, end.error);
   if (end.interrupted) return stall(task, "Its turn was interrupted.");
   const status = statusOf(message);
-  if (status && !(status === "done" && awaitsWorkers(worker))) {
+  if (countsNow(worker, status)) {
     // An agent that wrote its report and then said the last line in chat has given one report, in two places.
     fileReport(worker, task, written ? `${written.trimEnd()}\n\n${message}` : message, status);
     return null;

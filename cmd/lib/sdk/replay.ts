@@ -6,7 +6,7 @@ import { getWorker, updateWorker, workersNamed } from "../store/workers";
 import type { Caller } from "../workers/caller";
 import { resume } from "../workers/resume";
 import { settle } from "../workers/settle";
-import { isPaused } from "../workers/state";
+import { endedByReport, hasEnded, isPaused } from "../workers/state";
 import { session } from "./session";
 
 /** A spawn or a send. It is recorded before it is made, as the process may die at any moment after its commit. */
@@ -62,8 +62,8 @@ export function taskOf({ worker, at, joins, taskId }: Step, text?: string): Task
   return since.find(({ id }) => text === undefined || getText(id, "task") === text) ?? null;
 }
 
-function wasCutShort({ id, state, reason }: Task): boolean {
-  return state === "failed" && reason !== "reported" && reason !== "check" && !session().journal.killedByChoice(id);
+function wasCutShort(task: Task): boolean {
+  return hasEnded(task) && !endedByReport(task) && !session().journal.killedByChoice(task.id);
 }
 
 /** While no process held the run, its tasks may have passed to the project. */

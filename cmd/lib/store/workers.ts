@@ -26,7 +26,10 @@ const PANES_KEPT = 20;
 
 export function notePane(id: string, pane: PaneRef): void {
   write(() => {
-    const others = getWorker(id)?.panes?.filter((each) => !Bun.deepEquals(each, pane)) ?? [];
+    const panes = getWorker(id)?.panes ?? [];
+    // The launcher and the keeper both note it, and a write wakes every waiter.
+    if (Bun.deepEquals(panes.at(-1), pane)) return;
+    const others = panes.filter((each) => !Bun.deepEquals(each, pane));
     updateWorker(id, { panes: [...others, pane].slice(-PANES_KEPT) });
   });
 }

@@ -30,6 +30,11 @@ export function readReport(path: string): string | typeof TOO_LARGE | null {
   }
 }
 
+/** Whether a report with this status settles its task. `done` must wait for the worker's own workers. */
+export function countsNow(worker: Worker, status: Status | null): status is Status {
+  return status !== null && !(status === "done" && awaitsWorkers(worker));
+}
+
 /** Records the report file if it is complete. Returns its text, complete or not. */
 export function takeReport(worker: Worker, task: Task): string | null {
   if (task.stage === "unsent") return null;
@@ -39,8 +44,7 @@ export function takeReport(worker: Worker, task: Task): string | null {
     return null;
   }
   const status = report === null ? null : statusOf(report);
-  if (status && !(status === "done" && awaitsWorkers(worker)))
-    advance(task.id, { type: "report", taskId: task.id, status }, { report });
+  if (countsNow(worker, status)) advance(task.id, { type: "report", taskId: task.id, status }, { report });
   return report;
 }
 
